@@ -1,0 +1,10 @@
+packages:
+  - packages/*
+  - tools
+
+# A fresh clone installs by itself on the first `pnpm test`.
+verifyDepsBeforeRun: install
+# The pinned version is a floor for turbo's sake: any pnpm 10 will do.
+managePackageManagerVersions: false
+ignoredBuiltDependencies:
+  - esbuild
