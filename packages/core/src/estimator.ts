@@ -1,0 +1,115 @@
+/** The contract of a model that owns its preprocessing and its way of fitting, as foundation models do. */
+import type { Engine } from "@quantab/tensor/internal";
+import type { Warning } from "./errors.js";
+import type { Json, Options } from "./options.js";
+import type { HostTensors } from "./parameter.js";
+import { definePlugin, type Plugin, type PluginFactory, type PluginSource } from "./plugin.js";
+import type { Table } from "./table.js";
+
+/** What is predicted: a number or a class. */
+export type Task = "regression" | "classification";
+
+/** The levels at which every model describes its distribution. Calibration reaches all others from these. */
+export const KNOT_LEVELS: readonly number[] = [0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 0.95];
+
+/** A model's answer for some rows, before calibration. */
+export interface Estimate {
+  /** [rows] in the target's units, or [rows, classes] of probabilities. */
+  readonly values: Float64Array;
+  /** [rows, 7], the quantiles at {@link KNOT_LEVELS}, if the model has a distribution. */
+  readonly knots?: Float64Array;
+  /** [rows], the variance of each row's noise, if the model estimates it. */
+  readonly noiseVariance?: Float64Array;
+  /** About these rows. */
+  readonly warnings?: readonly Warning[];
+}
+
+/** A fitted model as a file holds it. */
+export interface Stored {
+  /** Goes into the file's metadata. */
+  readonly state: Json;
+  /** Go into its body. */
+  readonly tensors: HostTensors;
+}
+
+/** A fitted model. Its tables have the columns of the training table, in the same order and of the same kinds. */
+export interface Predictor {
+  /** Blocks until done. With `spread` false, the knots and the noise may be left out. */
+  estimate(table: Table, options: { readonly spread: boolean }): Estimate;
+  /** Leaves the event loop free, where the engine can. */
+  estimateAsync(table: Table, options: { readonly spread: boolean }): Promise<Estimate>;
+}
+
+/** Rows with their answers. */
+export interface Labelled {
+  /** The features alone. */
+  readonly table: Table;
+  /** Numbers, or class positions. None is missing. */
+  readonly targets: Float64Array;
+}
+
+/** How far a fit has come. */
+export interface Progress {
+  /** What is being done, such as "training". */
+  readonly phase: string;
+  /** Between 0 and 1, where the end is known. */
+  readonly fraction?: number;
+  /** The epoch that just ended, counted from 1. */
+  readonly epoch?: number;
+  /** The best validation error so far: RMSE in the target's units, or log loss. */
+  readonly validationError?: number;
+  /** Since the fit began. */
+  readonly elapsedMs: number;
+}
+
+/** What an estimator is given. */
+export interface FitContext {
+  /** One of the estimator's `tasks`. */
+  readonly task: Task;
+  /** The number of classes, or 0 in regression. */
+  readonly classes: number;
+  /** The rows to learn from. */
+  readonly train: Labelled;
+  /** The user's validation rows. Without them, the estimator holds rows out as it needs. */
+  readonly validation?: Labelled;
+  /** Where graphs run. */
+  readonly engine: Engine;
+  /** Decides every draw. */
+  readonly seed: number;
+  /** Ends the fit with the best model so far. */
+  readonly signal?: AbortSignal;
+  /** The time that the fit may take, for an estimator that plans by it. The signal fires when it is up. */
+  readonly timeLimitMs?: number;
+  /** Reports progress; the caller adds the time. */
+  report(progress: Omit<Progress, "elapsedMs">): void;
+}
+
+/** What a fit leaves. */
+export interface Fitted extends Stored {
+  /** Estimates for rows that the model did not learn from, with their targets; they calibrate it. */
+  readonly heldOut: { readonly estimate: Estimate; readonly targets: Float64Array };
+  /** Lines for `fit` and `inspect` to show, such as the recipe and its cost. */
+  readonly notes: readonly string[];
+  /** What the user should know. */
+  readonly warnings: readonly Warning[];
+}
+
+/** What an estimator does. */
+export interface EstimatorMethods {
+  /** What it can predict. */
+  readonly tasks: readonly Task[];
+  /** Learns from a table. */
+  fit(context: FitContext): Promise<Fitted>;
+  /** Rebuilds the model from what `fit` left. */
+  restore(stored: Stored, context: { readonly engine: Engine }): Predictor;
+}
+
+/** An estimator, with its options chosen. */
+export type Estimator = Plugin<EstimatorMethods>;
+
+/** Declares an estimator. */
+export function defineEstimator<const O extends Options = Record<never, never>>(
+  source: PluginSource<O, EstimatorMethods>,
+): PluginFactory<O, EstimatorMethods> {
+  return definePlugin("estimator", source);
+}
