@@ -48,6 +48,15 @@ importers:
         specifier: workspace:*
         version: link:../tensor
 
+  packages/backbones:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/core:
     dependencies:
       '@quantab/tensor':
@@ -79,6 +88,15 @@ importers:
         version: 4.22.0
 
   packages/objectives:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
+  packages/optimizers:
     dependencies:
       '@quantab/core':
         specifier: workspace:*
