@@ -74,6 +74,10 @@ importers:
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../tensor
+    devDependencies:
+      node-api-headers:
+        specifier: ^1.9.0
+        version: 1.9.0
 
   packages/engine-tfjs:
     dependencies:
@@ -1175,6 +1179,9 @@ packages:
 
   node-abort-controller@3.1.1:
     resolution: {integrity: sha512-AGK2yQKIjRuqnc6VkX2Xj5d+QW8xZ87pa1UK6yA6ouUyuxfHuMP6umE5QK7UmTeOAymo+Zx1Fxiuw9rVx8taHQ==}
+
+  node-api-headers@1.9.0:
+    resolution: {integrity: sha512-2oNILP4jXwRB4ywnYKjVk1YyJ96n2D4EOVJO6S3oYZ5PtbJrw3Yt9TpAuX3nBLMuzn74rnfGQrv13pS9vC+YiA==}
 
   node-fetch@2.6.13:
     resolution: {integrity: sha512-StxNAxh15zr77QvvkmveSQ8uCQ4+v5FkvNTj0OESmiHu+VRi/gXArXtkWMElOsOUNLtUEvI4yS+rdtOHZTwlQA==}
@@ -2446,6 +2453,8 @@ snapshots:
     optional: true
 
   node-abort-controller@3.1.1: {}
+
+  node-api-headers@1.9.0: {}
 
   node-fetch@2.6.13:
     dependencies:
