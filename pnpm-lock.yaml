@@ -91,6 +91,18 @@ importers:
         specifier: ^4.22.0
         version: 4.22.0
 
+  packages/ensembles:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/evaluation:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+
   packages/objectives:
     dependencies:
       '@quantab/core':
