@@ -5,10 +5,55 @@
  * @module
  */
 import type { HasDefinition, ObjectiveMethods } from "@quantab/core";
+import { hardBinning, hlGaussian, softBinning, softmaxMse } from "./binning.js";
+import { decoderNormalized, decoderUnnormalized } from "./decoder/decoder.js";
+import { garMae, garMse } from "./gar.js";
+import { jointEndToEnd } from "./joint-end-to-end.js";
+import { betaNll, mdn, nll } from "./likelihood.js";
 import { huber, mae, mse } from "./pointwise.js";
 import { quantile } from "./quantile.js";
+import { ordinalEntropy, rotReg } from "./representation.js";
 
-export { huber, mae, mse, quantile };
+export type { Support } from "./bins.js";
+export {
+  betaNll,
+  decoderNormalized,
+  decoderUnnormalized,
+  garMae,
+  garMse,
+  hardBinning,
+  hlGaussian,
+  huber,
+  jointEndToEnd,
+  mae,
+  mdn,
+  mse,
+  nll,
+  ordinalEntropy,
+  quantile,
+  rotReg,
+  softBinning,
+  softmaxMse,
+};
 
 /** Every objective in this package. */
-export const objectives: readonly HasDefinition<ObjectiveMethods<unknown>>[] = [mse, mae, huber, quantile];
+export const objectives: readonly HasDefinition<ObjectiveMethods<unknown>>[] = [
+  mse,
+  mae,
+  huber,
+  hardBinning,
+  softBinning,
+  hlGaussian,
+  jointEndToEnd,
+  softmaxMse,
+  quantile,
+  nll,
+  betaNll,
+  mdn,
+  decoderNormalized,
+  decoderUnnormalized,
+  garMae,
+  garMse,
+  ordinalEntropy,
+  rotReg,
+];
