@@ -165,6 +165,21 @@ importers:
 
   packages/tensor: {}
 
+  packages/training:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/ensembles':
+        specifier: workspace:*
+        version: link:../ensembles
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   tools:
     dependencies:
       '@quantab/core':
