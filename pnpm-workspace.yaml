@@ -8,3 +8,4 @@ verifyDepsBeforeRun: install
 managePackageManagerVersions: false
 ignoredBuiltDependencies:
   - esbuild
+  - msgpackr-extract

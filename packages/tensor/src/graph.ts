@@ -92,7 +92,7 @@ function flatten(
   return { instructions, positions: roots.map((root) => positionOf.get(root) as number) };
 }
 
-function operationOf(node: Node, claims: Claim): object {
+function operationOf(node: Node, claims: Claim): { op: string; [field: string]: unknown } {
   if (node.op === "composite") return { op: "kernel", name: node.name, attributes: node.attributes };
   if (node.op !== "loop") return node;
   const bound = new Map([node.carried, ...node.inputs.slice(1)].map((input, i) => [input, String(i)]));

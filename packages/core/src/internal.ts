@@ -1,0 +1,10 @@
+/** What Quantab's own packages share. No public promise: it may change in any release. */
+export {
+  feedRows,
+  fromScaled,
+  type Member,
+  type Network,
+  toScaled,
+  traceForward,
+  traceWeights,
+} from "./network.js";

@@ -1,0 +1,138 @@
+/**
+ * Conformal quantiles at any level, after Chernozhukov, Wüthrich and Zhu's distributional conformal prediction.
+ *
+ * Each row has a rising curve from a score z to the target's units. It passes through the model's own quantiles
+ * at z = Φ⁻¹(level), and runs straight between and beyond them. Held-out targets are turned into scores by
+ * their rows' curves, and the quantile at level p is the curve's value at the scores' own quantile. So
+ * quantiles never cross, and widen with the model's spread, yet their coverage rests on the held-out rows alone.
+ *
+ * A model's spread can be wrong in shape as well as size, so the curve is blended with one of constant width.
+ *
+ * @module
+ */
+import {
+  type Estimate,
+  KNOT_LEVELS,
+  mean,
+  normalQuantile,
+  quantileOfSorted,
+  type Warning,
+} from "@quantab/core";
+import { crps } from "./metrics.js";
+
+/** What is learnt from the held-out rows. */
+export interface Calibration {
+  /** How many rows there were. */
+  readonly rows: number;
+  /** The weight of the model's own spread in a row's curve. */
+  readonly adaptive: number;
+  /** The slope of the constant part, in the target's units. With 0, every held-out prediction was exact. */
+  readonly constant: number;
+  /** The rows' scores, rising. Past {@link MOST_SCORES} rows, that many of their quantiles, denser in the tails. */
+  readonly scores: readonly number[];
+  /** Whether results stop at zero, as the training targets did. */
+  readonly nonNegative: boolean;
+}
+
+/** The most scores that a calibration keeps. */
+export const MOST_SCORES = 401;
+
+const KNOTS = KNOT_LEVELS.length;
+/** The shares of constant width that are tried. None is 0, so that every curve rises. */
+const BLENDS = [0.03, 0.15, 0.35, 0.6, 0.9];
+/** With fewer rows than this, the choice between blends would be noise. */
+const ROWS_TO_CHOOSE = 100;
+const CAUTIOUS_BLEND = 0.5;
+/** The levels by which blends are judged, and the most rows. */
+const JUDGED = { levels: [0.025, 0.05, 0.1, 0.9, 0.95, 0.975], rows: 5000 };
+
+const knotScores = (): number[] => KNOT_LEVELS.map(normalQuantile);
+
+/** Learns a calibration from estimates for rows that the model did not learn from. */
+export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative: boolean): Calibration {
+  const { values, knots } = estimate;
+  const z = knotScores();
+  // Both parts are brought to the residuals' size, so that a blend means the same for every model.
+  const size = mean(targets.map((target, row) => Math.abs(target - values[row]))) * Math.sqrt(Math.PI / 2);
+  const widths = knots && values.map((_, row) => knots[(row + 1) * KNOTS - 1] - knots[row * KNOTS]);
+  const ownSize = widths ? mean(widths) / (z[KNOTS - 1] - z[0]) : 0;
+
+  const blended = (blend: number): Calibration => {
+    const shape = { adaptive: blend < 1 ? ((1 - blend) * size) / ownSize : 0, constant: blend * size };
+    const scores = targets.map((target, row) =>
+      size > 0 ? interpolate(curveOf(shape, estimate, row, z), z, target) : 0,
+    );
+    return { rows: targets.length, ...shape, scores: thin(scores.sort()), nonNegative };
+  };
+  if (!(ownSize > 1e-6 * size)) return blended(1);
+  if (targets.length < ROWS_TO_CHOOSE) return blended(CAUTIOUS_BLEND);
+
+  const judged = { values: values.subarray(0, JUDGED.rows), knots };
+  const tried = BLENDS.map((blend) => {
+    const calibration = blended(blend);
+    const quantiles = calibratedQuantiles(calibration, judged, JUDGED.levels);
+    return { calibration, loss: crps(quantiles, JUDGED.levels, targets.subarray(0, JUDGED.rows)) };
+  });
+  return tried.reduce((best, next) => (next.loss < best.loss ? next : best)).calibration;
+}
+
+/** For each row, its quantiles at `levels`, in their order. */
+export function calibratedQuantiles(
+  calibration: Calibration,
+  estimate: Estimate,
+  levels: readonly number[],
+): number[][] {
+  const z = knotScores();
+  const scores = levels.map((level) => scoreAt(calibration, level));
+  const floor = calibration.nonNegative ? 0 : -Infinity;
+  return Array.from(estimate.values, (_, row) => {
+    const curve = curveOf(calibration, estimate, row, z);
+    return scores.map((score) => Math.max(floor, interpolate(z, curve, score)));
+  });
+}
+
+/** A warning for each level that lies beyond the most extreme held-out row. */
+export function unsupportedLevels({ rows }: Calibration, levels: readonly number[]): Warning[] {
+  return levels.flatMap((level) => {
+    const needed = Math.ceil(1 / Math.min(level, 1 - level) - 1 - 1e-6);
+    const message =
+      `The quantile at ${level} needs ${needed} held-out rows, and this model was calibrated on ${rows}. ` +
+      "It is extrapolated, and its coverage is not assured.";
+    return needed > rows ? [{ code: "few_calibration_rows", message }] : [];
+  });
+}
+
+function curveOf(
+  { adaptive, constant }: Pick<Calibration, "adaptive" | "constant">,
+  { values, knots }: Estimate,
+  row: number,
+  z: readonly number[],
+): number[] {
+  const value = values[row];
+  if (!knots || adaptive === 0) return z.map((score) => value + constant * score);
+  return z.map((score, k) => value + adaptive * (knots[row * KNOTS + k] - value) + constant * score);
+}
+
+/** The broken line through (xs, ys) at x, continued straight at both ends. */
+function interpolate(xs: readonly number[], ys: readonly number[], x: number): number {
+  let k = 1;
+  while (k < xs.length - 1 && xs[k] < x) k++;
+  const run = xs[k] - xs[k - 1];
+  return run > 0 ? ys[k - 1] + ((ys[k] - ys[k - 1]) * (x - xs[k - 1])) / run : ys[k];
+}
+
+/** Kept scores lie at evenly spaced angles, which crowds them at both ends as Chebyshev's points are. */
+function thin(sorted: Float64Array): number[] {
+  if (sorted.length <= MOST_SCORES) return Array.from(sorted);
+  return Array.from({ length: MOST_SCORES }, (_, i) =>
+    quantileOfSorted(sorted, (1 - Math.cos((Math.PI * i) / (MOST_SCORES - 1))) / 2),
+  );
+}
+
+/** A new score falls below the k-th of n with probability k / (n + 1). Past the ends, the tail is Gaussian. */
+function scoreAt({ rows, scores }: Calibration, level: number): number {
+  const supported = Math.min(Math.max(level, 1 / (rows + 1)), rows / (rows + 1));
+  const share = rows > 1 ? Math.min(Math.max((supported * (rows + 1) - 1) / (rows - 1), 0), 1) : 0;
+  const position = rows > MOST_SCORES ? Math.acos(1 - 2 * share) / Math.PI : share;
+  return quantileOfSorted(scores, position) + (normalQuantile(level) - normalQuantile(supported));
+}

@@ -1,0 +1,27 @@
+import { createContender, divergedError, type Split } from "./contender.js";
+import type { Outcome, WatchedContext } from "./outcome.js";
+import type { Recipe } from "./setup.js";
+
+/** Trains one network until it stops, and keeps its best epoch. */
+export async function trainNetwork(recipe: Recipe, split: Split, context: WatchedContext): Promise<Outcome> {
+  const contender = await createContender(recipe, split, context);
+  const curve: number[] = [];
+  try {
+    do {
+      await contender.advance(context.signal);
+      if (!contender.latest || !contender.best) break;
+      curve.push(contender.latest.error);
+      context.onEpoch?.(curve.length, contender.best.error);
+    } while (!contender.finished && !context.signal?.aborted);
+  } finally {
+    contender.dispose();
+  }
+  const { best, diverged } = contender;
+  if (!best) throw divergedError();
+  const message = `Training diverged in epoch ${curve.length + 1}, so epoch ${best.epoch} is kept. Try lower rates.`;
+  return {
+    picks: [{ snapshot: best, member: 0, share: 1 }],
+    curve,
+    warnings: diverged ? [{ code: "diverged", message }] : [],
+  };
+}
