@@ -1,8 +1,25 @@
 /**
- * Methods against each other over many datasets: tiered ranks, gains, Elo ratings and paired changes.
+ * Methods against each other: over datasets, by ranks, gains, Elo ratings and paired changes; and within one
+ * dataset, by the uncertainty of its rows.
  *
  * @module
  */
+
+export { compareNoise, type NoiseAgreement, type NoiseBin } from "./analysis/noise.js";
+export {
+  type CohortGain,
+  type StoppingSummary,
+  summariseTrajectories,
+} from "./analysis/summary.js";
+export {
+  type ObservedRows,
+  recordTrajectory,
+  type Stopping,
+  type Trajectory,
+  type TrajectoryOptions,
+  type TrajectoryRecorder,
+  type UncertaintyCurve,
+} from "./analysis/trajectory.js";
 export type { Interval } from "./comparison/bootstrap.js";
 export {
   type Comparison,

@@ -1,6 +1,6 @@
 import { createGenerator } from "@quantab/core";
 import { expect, test } from "vitest";
-import { recordTrajectory, summariseTrajectories } from "../analysis.js";
+import { recordTrajectory, summariseTrajectories } from "../comparison.js";
 
 /** Follows a fit whose targets are 0, so that each prediction is its own error. */
 function follow(uncertainty: [number[], number[]], epochs: [number[], number[]][], cohorts = [2], seed = 0) {
