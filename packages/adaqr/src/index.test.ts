@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { type Distribution, findPlugin, normalQuantile, type ObjectiveMethods } from "@quantab/core";
+import { findPlugin, normalQuantile, type ObjectiveMethods } from "@quantab/core";
 import { evaluateFlat, gradients, type Tensor, tensor } from "@quantab/tensor";
 import { input, lower } from "@quantab/tensor/internal";
 import { describe, expect, test } from "vitest";
@@ -76,8 +76,8 @@ describe.each([
   const context = contextOf(output, [0]);
 
   test("narrows its quantiles to the noise's", () => {
-    const { values } = objective.distribution?.(context) as Extract<Distribution, { kind: "quantiles" }>;
-    expect(evaluateFlat(values)).toEqual(closeTo(normal(0.3)));
+    const distribution = objective.distribution?.(context) as { values: Tensor };
+    expect(evaluateFlat(distribution.values)).toEqual(closeTo(normal(0.3)));
   });
 
   test("gives the noise's variance", () => {
@@ -87,6 +87,6 @@ describe.each([
 
 test("a global σ wider than the quantiles leaves them a tenth of their spread", () => {
   const objective = adaqrGlobalSigma({ quantiles: 2, sigma: 8 });
-  const { values } = objective.distribution?.(contextOf(tensor([[[-1, 1]]]), [])) as { values: Tensor };
-  expect(evaluateFlat(values)).toEqual(closeTo([-0.1, 0.1]));
+  const distribution = objective.distribution?.(contextOf(tensor([[[-1, 1]]]), [])) as { values: Tensor };
+  expect(evaluateFlat(distribution.values)).toEqual(closeTo([-0.1, 0.1]));
 });

@@ -1,12 +1,9 @@
-import type { Distribution } from "@quantab/core";
 import { evaluateFlat, tensor } from "@quantab/tensor";
 import { describe, expect, test } from "vitest";
 import { hardBinning, hlGaussian, softBinning } from "./binning.js";
 import { centresOf, fitSupport } from "./bins.js";
-import { contextOf, expectClose } from "./fixtures/context.js";
+import { contextOf, distributionOf, expectClose } from "./fixtures/context.js";
 import { jointEndToEnd } from "./joint-end-to-end.js";
-
-type Histogram = Extract<Distribution, { kind: "histogram" }>;
 
 describe("the support, by hand", () => {
   test("leaves out half a percent at each end, and triples the rest", () => {
@@ -33,7 +30,7 @@ test.each([
 ])("the histogram loses the variance that the smoothing added, down to 1% (%#)", (objective, deviation) => {
   const state = { low: -5, high: 5 };
   const output = tensor([[centresOf(state, 128).map((centre) => -0.5 * ((centre - 1) / 0.5) ** 2)]]);
-  const { centres, probabilities } = objective.distribution?.(contextOf({ output, state })) as Histogram;
+  const { centres, probabilities } = distributionOf("histogram", objective, contextOf({ output, state }));
   expectClose(centres.mul(probabilities).sum(), [1]);
   expectClose(centres.sub(1).square().mul(probabilities).sum().sqrt(), [deviation]);
 });
@@ -41,7 +38,7 @@ test.each([
 test("learnt centres that have crossed are put in order, each with its probability", () => {
   const weights = { centres: tensor([[[2, 0, 1]], [[0, 5, 3]]]) };
   const output = tensor([[[0.5, 0.3, 0.2]], [[0.1, 0.2, 0.7]]]).log();
-  const histogram = jointEndToEnd({ bins: 3 }).distribution?.(contextOf({ output, weights })) as Histogram;
+  const histogram = distributionOf("histogram", jointEndToEnd({ bins: 3 }), contextOf({ output, weights }));
   expect(evaluateFlat(histogram.centres)).toEqual([0, 1, 2, 0, 3, 5]);
   expectClose(histogram.probabilities, [0.3, 0.2, 0.5, 0.1, 0.7, 0.2]);
 });

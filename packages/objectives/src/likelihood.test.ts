@@ -1,14 +1,11 @@
-import type { Distribution } from "@quantab/core";
 import { evaluateFlat, type Tensor, tensor } from "@quantab/tensor";
 import { expect, test } from "vitest";
-import { contextOf, expectClose } from "./fixtures/context.js";
+import { contextOf, distributionOf, expectClose } from "./fixtures/context.js";
 import { mdn, nll } from "./likelihood.js";
-
-type Mixture = Extract<Distribution, { kind: "mixture" }>;
 
 test("nll reads its second output as a log-variance", () => {
   const context = contextOf<null>({ output: tensor([[[3, Math.log(4)]]]) });
-  const { shares, means, deviations } = nll().distribution?.(context) as Mixture;
+  const { shares, means, deviations } = distributionOf("mixture", nll(), context);
   expectClose(shares, [1]);
   expectClose(means, [3]);
   expectClose(deviations, [2]);
@@ -17,9 +14,11 @@ test("nll reads its second output as a log-variance", () => {
 
 test("mdn reads its last block as log-deviations", () => {
   const output = tensor([[[0, Math.log(3), -1, 1, Math.log(2), 0]]]);
-  const { shares, means, deviations } = mdn({ components: 2 }).distribution?.(
+  const { shares, means, deviations } = distributionOf(
+    "mixture",
+    mdn({ components: 2 }),
     contextOf({ output }),
-  ) as Mixture;
+  );
   expectClose(shares, [0.25, 0.75]);
   expectClose(means, [-1, 1]);
   expectClose(deviations, [2, 1]);

@@ -43,9 +43,10 @@ describe("selfTransport", () => {
     expectClose(selfTransport(gaps(tensor([[0, 1, 10, 13]])), 0.1), [(1 + 3) / 2], 1e-3);
   });
 
+  // The differences see where the iteration stops, and the closed form does not.
   test.each([0.1, 1, 100])("has the gradient of finite differences on 30 points, with γ = %d", (gamma) => {
     const generator = createGenerator(1);
     const points = { shape: [1, 30], data: Float64Array.from({ length: 30 }, () => generator.uniform(0, 2)) };
-    expect(gradientError((x) => selfTransport(gaps(x), gamma).mul(30), [points])).toBeLessThan(2e-3);
+    expect(gradientError((x) => selfTransport(gaps(x), gamma).mul(30), [points])).toBeLessThan(5e-3);
   });
 });

@@ -1,8 +1,8 @@
-import { type Distribution, KNOT_LEVELS, quantileOfSorted } from "@quantab/core";
+import { KNOT_LEVELS, quantileOfSorted } from "@quantab/core";
 import { evaluateFlat, full, randomTensors, tensor } from "@quantab/tensor";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { contextOf, expectClose, firstWeights, rowRandom } from "../fixtures/context.js";
+import { contextOf, distributionOf, expectClose, firstWeights, rowRandom } from "../fixtures/context.js";
 import { decoderNormalized, decoderUnnormalized } from "./decoder.js";
 import { fixedPoint, floatingPoint } from "./vocabulary.js";
 
@@ -83,7 +83,7 @@ describe("drawing", () => {
       const at = (rows: number) =>
         contextOf<null>({ features: full([1, rows, 1], 1), weights, random: rowRandom(rows) });
       const drawn = evaluateFlat(objective.predict(at(draws))).sort((a, b) => a - b);
-      const { values } = objective.distribution?.(at(1)) as Extract<Distribution, { kind: "quantiles" }>;
+      const { values } = distributionOf("quantiles", objective, at(1));
       evaluateFlat(values).forEach((value, i) => {
         expect(value).toBeGreaterThanOrEqual(quantileOfSorted(drawn, KNOT_LEVELS[i] - 0.03));
         expect(value).toBeLessThanOrEqual(quantileOfSorted(drawn, KNOT_LEVELS[i] + 0.03));
