@@ -21,8 +21,24 @@ export function customGradient(
 /** `block(…args)`, computed again in the backward pass so that its insides need not be kept until then. */
 export function recompute(args: readonly Tensor[], block: (...args: Tensor[]) => Tensor): Tensor {
   const value = block(...args);
-  const retrace = (nodes: readonly Node[]): Node => block(...nodes.map((node) => new Tensor(node))).node;
+  const retrace = (nodes: readonly Node[]): Node => {
+    const again = block(...nodes.map((node) => new Tensor(node))).node;
+    const first = drawsOf(
+      value.node,
+      args.map(({ node }) => node),
+    );
+    if (drawsOf(again, nodes).some((draw) => !first.includes(draw))) {
+      throw new ShapeError("A recomputed block would draw other random numbers. Draw them outside it.");
+    }
+    return again;
+  };
   return record({ op: "recompute", retrace }, [value, ...args], value.shape);
+}
+
+/** The random nodes that a block's result uses, other than through its arguments. */
+function drawsOf(result: Node, args: readonly Node[]): Node[] {
+  const parentsOf = (node: Node): Node[] => node.inputs.filter((parent) => !args.includes(parent));
+  return topologicalOrder([result], parentsOf).filter((node) => node.op === "random");
 }
 
 /**

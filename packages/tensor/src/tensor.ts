@@ -279,7 +279,10 @@ export function tensor(values: TensorLike, shape?: Shape): Tensor {
 function nestedShape(values: Nested): number[] {
   if (typeof values === "number") return [];
   if (!Array.isArray(values)) throw new ShapeError(`Expected a tensor or numbers, not ${String(values)}.`);
-  return [values.length, ...nestedShape(values[0] ?? 0)];
+  const [first = [], ...others] = values.map(nestedShape);
+  const odd = others.find((shape) => !sameShape(shape, first));
+  if (odd) throw new ShapeError(`The rows are uneven: ${showShape(first)} beside ${showShape(odd)}.`);
+  return [values.length, ...first];
 }
 
 export function record(
