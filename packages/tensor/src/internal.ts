@@ -9,5 +9,6 @@ export type { Attributes, BinaryOp, Node, Primitive, UnaryOp } from "./node.js";
 export { input, variable } from "./operations.js";
 export { mix, uniformAt } from "./random.js";
 export { referenceEngine, type SyncEngine } from "./reference/engine.js";
+export { referenceKernel } from "./reference/interpreter.js";
 export { checkRun } from "./run-check.js";
 export { sameShape, showShape, sizeOf, stridesOf } from "./shape.js";

@@ -43,7 +43,11 @@ export function interpret({ instructions, outputs, updates }: Graph, allocate: A
         values[i] = poolOf[i].pop() ?? allocate(dtype, size);
         const shapes = instruction.inputs.map((input) => instructions[input].shape);
         const reads = instruction.inputs.map((input) => owners[input]);
-        tasks.push({ kernel: kernelOf(instruction, shapes, allocate), out: values[i], reads, operands: [] });
+        const kernel =
+          instruction.op === "loop"
+            ? loop(instruction.body, instruction.limit, allocate)
+            : referenceKernel(instruction, shapes);
+        tasks.push({ kernel, out: values[i], reads, operands: [] });
       }
     }
     for (const owner of new Set(instruction.inputs.map((input) => owners[input]))) {
@@ -61,7 +65,8 @@ export function interpret({ instructions, outputs, updates }: Graph, allocate: A
   };
 }
 
-function kernelOf(instruction: Instruction, operands: readonly Shape[], allocate: Allocate): Kernel {
+/** The kernel of a primitive that computes, for operands of these shapes. Other engines fill their gaps with it. */
+export function referenceKernel(instruction: Instruction, operands: readonly Shape[]): Kernel {
   const { shape } = instruction;
   const [first] = operands;
   const strides = stridesOf(first);
@@ -92,8 +97,6 @@ function kernelOf(instruction: Instruction, operands: readonly Shape[], allocate
       return argsort(first[first.length - 1]);
     case "random":
       return random(instruction.site);
-    case "loop":
-      return loop(instruction.body, instruction.limit, allocate);
     default:
       return operands.length === 1
         ? unary(instruction.op as UnaryOp)
