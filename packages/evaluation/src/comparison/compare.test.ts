@@ -132,7 +132,7 @@ describe("missing results", () => {
     expect(datasets).toEqual(["set0", "set1"]);
     expect(standingsOf(holed).other.results[1]).toMatchObject({ error: 7, filled: true, outcome: "loss" });
     expect(warnings.slice(0, 2).map((warning) => warning.message)).toEqual([
-      `"other" has no result on "set1", and takes the worst method's there.`,
+      `No result for "other" on "set1": the worst method's stands in.`,
       `Left out, because the baseline "base" has no result there: "set2".`,
     ]);
   });

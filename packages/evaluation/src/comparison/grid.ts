@@ -15,12 +15,17 @@ export interface Entry extends Measured {
   readonly filled: boolean;
 }
 
+interface Hole {
+  readonly method: string;
+  readonly cell: string;
+}
+
 export interface Grid {
   /** Sorted, so that the order of the scores decides nothing. */
   readonly datasets: readonly string[];
   /** [D][S][M] */
   readonly entries: readonly Entry[][][];
-  /** One for each method that lacks a result, and one for the cells left out. */
+  /** What was filled in, and what was left out. */
   readonly warnings: readonly Warning[];
 }
 
@@ -33,7 +38,7 @@ export function buildGrid(
 ): Grid {
   const kept = new Map<string, Entry[][]>();
   const dropped: string[] = [];
-  const holes: { method: string; cell: string }[] = [];
+  const holes: Hole[] = [];
   const cells = [...groupBy(scores, cellKey)].sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [, cell] of cells) {
     const results = resultsByMethod(cell);
@@ -55,18 +60,25 @@ export function buildGrid(
       code: "no_results",
     });
   }
-  const warnings = [...groupBy(holes, (hole) => hole.method)].map(([method, own]): Warning => {
-    const where = own.map((hole) => hole.cell);
-    return {
-      code: "filled_results",
-      message: `"${method}" has no result on ${listNames(where, 5)}, and takes the worst method's there.`,
-    };
-  });
+  const warnings = describeHoles(holes);
   if (dropped.length > 0) {
     const message = `Left out, because ${lacking} has no result there: ${listNames(dropped, 5)}.`;
     warnings.push({ code: "dropped_datasets", message });
   }
   return { datasets: [...kept.keys()], entries: [...kept.values()], warnings };
+}
+
+/** Methods that lack the same cells share a warning. */
+function describeHoles(holes: readonly Hole[]): Warning[] {
+  const lacks = [...groupBy(holes, (hole) => hole.method)].map(([method, own]) => ({
+    method,
+    cells: own.map((hole) => hole.cell),
+  }));
+  return [...groupBy(lacks, ({ cells }) => JSON.stringify(cells)).values()].map((alike) => {
+    const who = listNames(alike.map(({ method }) => method));
+    const message = `No result for ${who} on ${listNames(alike[0].cells, 5)}: the worst method's stands in.`;
+    return { code: "filled_results", message };
+  });
 }
 
 function resultsByMethod(cell: readonly Score[]): Map<string, Entry> {
