@@ -1,0 +1,42 @@
+/** Numbers as the pages show them. The locale is fixed, so that a page does not depend on who wrote it. */
+
+/** With a true minus sign, and no sign on what rounds to 0. */
+export function signed(value: number, decimals = 2): string {
+  const size = Math.abs(value).toFixed(decimals);
+  return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+const plain = new Intl.NumberFormat("en", {
+  maximumSignificantDigits: 4,
+  maximumFractionDigits: 0,
+  roundingPriority: "morePrecision",
+} as Intl.NumberFormatOptions);
+
+/** Four significant digits, or the whole number if that is longer. */
+export function amount(value: number): string {
+  const size = Math.abs(value);
+  return (size !== 0 && (size < 1e-4 || size >= 1e9) ? value.toExponential(2) : plain.format(value)).replace(
+    /^-/,
+    "−",
+  );
+}
+
+/** A mean to the last decimal of its deviation, which keeps at most two digits: "1.90" and "± 0.05". */
+export function plusOrMinus(mean: number, deviation: number): [mean: string, deviation?: string] {
+  if (deviation <= 1e-9 * mean) return [amount(mean)];
+  const spread = Number(deviation.toPrecision(2));
+  const decimals = String(spread).split(".")[1]?.length ?? 0;
+  const usual = spread >= 1e-6 && spread < 100;
+  return [usual ? mean.toFixed(decimals) : amount(mean), `± ${usual ? spread : amount(spread)}`];
+}
+
+/** In the largest unit of which there are at least two. */
+export function duration(seconds: number): string {
+  const [size, unit] = seconds >= 7200 ? [3600, "h"] : seconds >= 120 ? [60, "min"] : [1, "s"];
+  return `${amount(Number((seconds / size).toPrecision(3)))} ${unit}`;
+}
+
+/** "1 dataset", "41 datasets". */
+export function counted(count: number, noun: string): string {
+  return `${amount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,13 @@
+/**
+ * Pure functions from plain data to one HTML page, which needs no script and no network.
+ *
+ * @module
+ */
+export type { Cost } from "./cost.js";
+export type { ColumnImportance } from "./importances.js";
+export type { EpochFigures } from "./learning.js";
+export { type Figures, type ModelReport, renderModel } from "./model.js";
+export type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./predictions.js";
+export { renderStudy, type StudyReport } from "./study.js";
+export type { Tuning } from "./tuning.js";
+export type { Analysis } from "./uncertainty.js";

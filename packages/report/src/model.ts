@@ -1,0 +1,60 @@
+import type { Warning } from "@quantab/core";
+import { amount } from "./format.js";
+import { type Content, html } from "./html.js";
+import { type ColumnImportance, importancesBody } from "./importances.js";
+import { type EpochFigures, learningBody } from "./learning.js";
+import { page, warningList } from "./page.js";
+import { type ClassPredictions, type NumericPredictions, predictionsBody } from "./predictions.js";
+
+/** Figures by their labels, in the order in which they are shown. */
+export type Figures = Readonly<Record<string, number | string>>;
+
+/** What the page of a model shows. A part that is absent or empty has no section. */
+export interface ModelReport {
+  /** The page's heading. */
+  readonly title: string;
+  /** Sentences on what the model is. */
+  readonly description: readonly string[];
+  /** On the rows that the fit held out. */
+  readonly heldOut?: Figures;
+  /** The learning curves. */
+  readonly history?: readonly EpochFigures[];
+  /** The epoch with the lowest validation error. */
+  readonly bestEpoch?: number;
+  /** What the model does on a table with known targets. */
+  readonly data?: {
+    /** The table's name. */
+    readonly name: string;
+    /** Its metrics. */
+    readonly figures: Figures;
+    /** Its rows. */
+    readonly predictions: NumericPredictions | ClassPredictions;
+    /** Its columns. */
+    readonly importances: readonly ColumnImportance[];
+  };
+  /** From the fit, and from reading the table. */
+  readonly warnings?: readonly Warning[];
+}
+
+/** One HTML document that needs no script and no network. It holds up to 2,000 of the table's targets, as dots. */
+export function renderModel(report: ModelReport): string {
+  const { title, description, heldOut, history = [], bestEpoch, data, warnings } = report;
+  return page(title, html`<p>${description.join(" ")}</p>${warningList(warnings)}`, [
+    data && { title: `On ${data.name}`, body: [factList(data.figures), predictionsBody(data.predictions)] },
+    data && data.importances.length > 0 && { title: "Importances", body: importancesBody(data.importances) },
+    heldOut && {
+      title: "Held out in the fit",
+      body: html`<p>These rows also stopped the training and set the intervals, so new rows may do a little worse.</p>
+${factList(heldOut)}`,
+    },
+    history.length > 0 && { title: "Learning curves", body: learningBody(history, bestEpoch) },
+  ]);
+}
+
+function factList(figures: Figures): Content {
+  const facts = Object.entries(figures).map(
+    ([label, value]) =>
+      html`<div><dt>${label}</dt><dd>${typeof value === "number" ? amount(value) : value}</dd></div>`,
+  );
+  return html`<dl class="facts">${facts}</dl>`;
+}

@@ -1,0 +1,110 @@
+/** A model's answers beside the truth. */
+import * as Plot from "@observablehq/plot";
+import { createGenerator } from "@quantab/core";
+import { COLOUR, chart, charts, diagonal } from "./chart.js";
+import { amount, counted } from "./format.js";
+import { html, type Markup } from "./html.js";
+import { cell, table } from "./page.js";
+
+/** A share that the model claims, and the share that the rows bear out. */
+export interface CalibrationPoint {
+  /** An interval's level, or the mean probability of the likeliest class in a bin of rows. */
+  readonly claimed: number;
+  /** The share of targets within that interval, or of those rows whose class it is. */
+  readonly observed: number;
+  /** How many rows that share is of. */
+  readonly rows: number;
+}
+
+/** A number for each row. */
+export interface NumericPredictions {
+  /** Tells it from {@link ClassPredictions}. */
+  readonly task: "regression";
+  /** The targets. */
+  readonly actual: ArrayLike<number>;
+  /** The model's answers. */
+  readonly predicted: ArrayLike<number>;
+  /** For intervals of several levels. */
+  readonly calibration: readonly CalibrationPoint[];
+}
+
+/** A class for each row. */
+export interface ClassPredictions {
+  /** Tells it from {@link NumericPredictions}. */
+  readonly task: "classification";
+  /** The classes' names. */
+  readonly classes: readonly string[];
+  /** The number of rows of each actual class, by the class that the model gave them. */
+  readonly confusion: readonly (readonly number[])[];
+  /** For bins of rising confidence. */
+  readonly calibration: readonly CalibrationPoint[];
+}
+
+/** More dots would only hide each other, and the page would grow with the data. */
+const MOST_DOTS = 2000;
+
+export function predictionsBody(predictions: NumericPredictions | ClassPredictions): Markup {
+  if (predictions.task === "regression") {
+    const labels = { x: "Level of the central interval", y: "Targets inside" };
+    return charts([scatterChart(predictions), calibrationChart(predictions.calibration, labels)]);
+  }
+  const { classes, confusion, calibration } = predictions;
+  const rows = classes.map((name, actual) => ({
+    name,
+    cells: confusion[actual].map((count, given) =>
+      cell(amount(count), { style: given === actual ? "best" : undefined }),
+    ),
+  }));
+  return html`${charts([calibrationChart(calibration, { x: "Probability of the likeliest class", y: "Rows right" })])}
+<h3>Predicted against actual</h3>${table(["Actual ↓, predicted →", ...classes], rows)}`;
+}
+
+function scatterChart({ actual, predicted }: NumericPredictions): Markup {
+  const rows = createGenerator("sample").permutation(actual.length).subarray(0, MOST_DOTS);
+  const points = Array.from(rows, (row) => [predicted[row], actual[row]]);
+  const domain = [Math.min(...points.flat()), Math.max(...points.flat())];
+  const scale = { domain, inset: 6, ticks: 5, grid: true, tickFormat: amount };
+  const sampled = rows.length < actual.length ? `A random ${amount(rows.length)} of ` : "";
+  return chart(
+    {
+      title: "Predicted against actual",
+      note: `${sampled}${counted(actual.length, "row")}. On the dashed line they agree.`,
+    },
+    {
+      height: 340,
+      x: { ...scale, label: "Predicted" },
+      y: { ...scale, label: "Actual" },
+      marks: [
+        diagonal(domain),
+        Plot.dot(points, { r: 2, fill: COLOUR.accent, fillOpacity: rows.length > 300 ? 0.3 : 0.6 }),
+      ],
+    },
+  );
+}
+
+function calibrationChart(points: readonly CalibrationPoint[], labels: { x: string; y: string }): Markup {
+  // Two binomial standard errors: where the share falls 95 times in 100 if the claim is true.
+  const margin = ({ claimed, rows }: CalibrationPoint): number =>
+    2 * Math.sqrt((claimed * (1 - claimed)) / rows);
+  const scale = { domain: [0, 1], clamp: true, ticks: 5, grid: true, tickFormat: ".0%" };
+  return chart(
+    { title: "Calibration", note: "Below the band the model is too sure; above it, too cautious." },
+    {
+      height: 340,
+      x: { ...scale, label: labels.x },
+      y: { ...scale, label: labels.y },
+      marks: [
+        Plot.areaY(points, {
+          x: "claimed",
+          y1: (point) => point.claimed - margin(point),
+          y2: (point) => point.claimed + margin(point),
+          fill: COLOUR.muted,
+          fillOpacity: 0.18,
+        }),
+        diagonal([0, 1]),
+        Plot.line(points, { x: "claimed", y: "observed", stroke: COLOUR.accent }),
+        Plot.dot(points, { x: "claimed", y: "observed", r: 3, fill: COLOUR.accent }),
+      ],
+    },
+  );
+}

@@ -1,0 +1,80 @@
+import { compareMethods } from "@quantab/evaluation/comparison";
+import { parseHTML } from "linkedom";
+import { expect, test } from "vitest";
+import { classifierReport, HOSTILE, modelReport, studyReport } from "./fixtures/reports.js";
+import { amount, duration, plusOrMinus, signed } from "./format.js";
+import { renderModel, renderStudy } from "./index.js";
+import { gapsOf } from "./tuning.js";
+
+const select = (page: string, selector: string) => [...parseHTML(page).document.querySelectorAll(selector)];
+const textsOf = (page: string, selector: string) =>
+  select(page, selector).map((node) => node.textContent.trim());
+
+test("a page has a section for each part that it is given, and is the same every time", () => {
+  const page = renderStudy(studyReport());
+  expect(textsOf(page, "h2")).toEqual(["mlp", "Uncertainty", "Tuning", "Cost"]);
+  expect(page).not.toMatch(/NaN|undefined|Infinity/);
+  expect(renderStudy(studyReport())).toBe(page);
+  const { title, description, history } = modelReport();
+  expect(textsOf(renderModel({ title, description, history }), "h2")).toEqual(["Learning curves"]);
+});
+
+test("the table by dataset marks tiers, wins and losses, and shows no figure for a missing result", () => {
+  const scores = Object.entries({ base: 10, good: 8, poor: 12, failed: null }).map(([method, error]) => ({
+    dataset: "only",
+    method,
+    error,
+    deviation: 1,
+  }));
+  const comparison = compareMethods(scores, { baseline: "base" });
+  const page = renderStudy({ title: "", comparisons: [{ title: "", comparison }] });
+  const cells = select(page, "tbody")[1].querySelectorAll("td");
+  expect(Array.from(cells, (cell) => [cell.textContent.trim(), cell.className])).toEqual([
+    ["8 ± 1", "win best"],
+    ["10 ± 1", "tie"],
+    ["missing", ""],
+    ["12 ± 1", "loss"],
+  ]);
+  expect(textsOf(page, ".warnings li")[0]).toContain(`No result for "failed" on "only"`);
+});
+
+test("dots lie along the rank axis in proportion to the mean ranks", () => {
+  const report = studyReport();
+  const ranks = report.comparisons?.[0].comparison.standings.map((standing) => standing.meanRank) ?? [];
+  const dots = select(renderStudy(report), `figure[aria-label="Mean rank"] circle`);
+  const [first, second, , last] = dots.map((dot) => Number(dot.getAttribute("cx")));
+  expect((second - first) / (last - first)).toBeCloseTo((ranks[1] - ranks[0]) / (ranks[3] - ranks[0]), 2);
+});
+
+test("a search's gap is its best error so far above its last, and a failed trial improves nothing", () => {
+  // By hand. The first search's bests are none, 3, 3, 2; the second's 8, 4.
+  const gaps = gapsOf([[null, 3, null, 2], [8, 4], [null]]);
+  expect(gaps.map((gap) => gap.median)).toEqual([100, 25, 50, 0]);
+});
+
+test("a model's page does not grow with the table", () => {
+  const page = renderModel(modelReport(undefined, 20_000));
+  expect(select(page, `figure[aria-label="Predicted against actual"] circle`)).toHaveLength(2000);
+  expect(page).toContain("A random 2,000 of 20,000 rows");
+});
+
+test.each([
+  ["study", (name?: (plain: string) => string) => renderStudy(studyReport(name))],
+  ["model", (name?: (plain: string) => string) => renderModel(modelReport(name))],
+  ["classifier", (name?: (plain: string) => string) => renderModel(classifierReport(name))],
+])("hostile names put no tag into the page of a %s", (_, render) => {
+  const page = render((plain) => HOSTILE + plain);
+  expect(select(page, "script, img")).toEqual([]);
+  expect(select(page, "figure, td, li")).toHaveLength(select(render(), "figure, td, li").length);
+});
+
+test("numbers keep four digits or their whole part, and zero has no sign", () => {
+  expect([0, 0.0123456, -1234567.8, 2e-7].map(amount)).toEqual(["0", "0.01235", "−1,234,568", "2.00e-7"]);
+  expect([-0.001, 0.25, -3].map((value) => signed(value))).toEqual(["0.00", "+0.25", "−3.00"]);
+  expect([plusOrMinus(1.9, 0.05), plusOrMinus(0.223149, 0.000876), plusOrMinus(2, 0)]).toEqual([
+    ["1.90", "± 0.05"],
+    ["0.22315", "± 0.00088"],
+    ["2"],
+  ]);
+  expect([1.234, 150, 9000].map(duration)).toEqual(["1.23 s", "2.5 min", "2.5 h"]);
+});

@@ -1,0 +1,40 @@
+import type { Warning } from "@quantab/core";
+import type { Comparison } from "@quantab/evaluation/comparison";
+import { comparisonBody } from "./comparison.js";
+import { type Cost, costBody } from "./cost.js";
+import { page, warningList } from "./page.js";
+import { type Tuning, tuningBody } from "./tuning.js";
+import { type Analysis, uncertaintyBody } from "./uncertainty.js";
+
+/** What the page of a study shows. A part that is absent or empty has no section. */
+export interface StudyReport {
+  /** The page's heading. */
+  readonly title: string;
+  /** One section each, such as one for each backbone. */
+  readonly comparisons?: readonly { readonly title: string; readonly comparison: Comparison }[];
+  /** For the methods that were tuned. */
+  readonly tunings?: readonly Tuning[];
+  /** For each method. */
+  readonly costs?: readonly Cost[];
+  /** For each dataset and method that was analysed. */
+  readonly analyses?: readonly Analysis[];
+  /** About the study as a whole. A comparison's own are shown beside it. */
+  readonly warnings?: readonly Warning[];
+}
+
+/**
+ * One HTML document that needs no script and no network.
+ *
+ * @example
+ * const comparison = compareMethods(scores, { baseline: "mse" });
+ * await writeFile("report.html", renderStudy({ title: "My loss", comparisons: [{ title: "MLP", comparison }] }));
+ */
+export function renderStudy(report: StudyReport): string {
+  const { title, comparisons = [], tunings = [], costs = [], analyses = [], warnings } = report;
+  return page(title, warningList(warnings), [
+    ...comparisons.map((part) => ({ title: part.title, body: comparisonBody(part.comparison) })),
+    analyses.length > 0 && { title: "Uncertainty", body: uncertaintyBody(analyses) },
+    tunings.length > 0 && { title: "Tuning", body: tuningBody(tunings) },
+    costs.length > 0 && { title: "Cost", body: costBody(costs) },
+  ]);
+}
