@@ -1,0 +1,127 @@
+/** Stores an encoder, checks it and applies it. */
+import type { Inputs, Stored, Table } from "@quantab/core";
+import { type Feature, featureFunction, RULES } from "./features.js";
+import { damaged, HUGE, type Schema } from "./schema.js";
+
+/** A feature in a model file: its rule, column, cardinality and the length of its table. */
+type Entry = [rule: Feature["rule"], column: number, cardinality: number, size: number];
+
+/** Tables of values need float64, as times do; the long ones, of levels, do not. */
+const TENSORS = { value: Float64Array, level: Float32Array } as const;
+
+/** The features as a model file holds them: a line each, and their tables end to end. */
+export function storeFeatures(features: readonly Feature[]): Stored {
+  const tensors = Object.entries(TENSORS).map(([name, Values]) => {
+    const own = features.filter(({ rule }) => RULES[rule] === name);
+    const data = new Values(own.reduce((size, { table }) => size + table.length, 0));
+    let start = 0;
+    for (const { table } of own) {
+      data.set(table, start);
+      start += table.length;
+    }
+    return [name, { shape: [data.length], data }] as const;
+  });
+  const entries = features.map((f): Entry => [f.rule, f.column, f.cardinality, f.table.length]);
+  return {
+    state: { features: entries },
+    tensors: Object.fromEntries(tensors.filter(([, { data }]) => data.length > 0)),
+  };
+}
+
+function restoreFeatures({ state, tensors }: Stored): Feature[] {
+  const entries = (state as { features?: Entry[] } | null)?.features;
+  if (!Array.isArray(entries)) throw damaged("preprocessing");
+  const starts = { value: 0, level: 0 };
+  return entries.map((entry) => {
+    const [rule, column, cardinality, size] = Array.isArray(entry) ? entry : ([] as unknown as Entry);
+    const counted = [column, cardinality, size].every((count) => Number.isInteger(count) && count >= 0);
+    if (!counted || typeof rule !== "string" || !Object.hasOwn(RULES, rule)) throw damaged("preprocessing");
+    const name = RULES[rule];
+    const table = tensors[name]?.data.subarray(starts[name], starts[name] + size) ?? [];
+    if (table.length !== size) throw damaged("preprocessing");
+    starts[name] += size;
+    return { rule, column, cardinality, table };
+  });
+}
+
+/**
+ * Checks an encoder that was read from a file against its checked schema, and throws a `DataError` unless it
+ * gives finite numbers and valid codes for every row. Returns the inputs of no rows, which have its shape.
+ */
+export function checkEncoder(encoder: Stored, schema: Schema): Inputs {
+  const features = restoreFeatures(encoder);
+  if (!features.every((feature) => isSound(feature, schema))) throw damaged("preprocessing");
+  return allocate(features, 0);
+}
+
+function isSound({ rule, column, cardinality, table }: Feature, schema: Schema): boolean {
+  const source = schema.columns[column];
+  const numbers = Array.from(table);
+  if (!source || (source.kind === "category") !== (rule === "lookup")) return false;
+  if (!numbers.every((value) => Math.abs(value) <= 1e3 * HUGE)) return false;
+  const rises = (values: number[]): boolean => values.every((value, i) => i === 0 || value > values[i - 1]);
+  if (source.kind === "category") {
+    const valid = (value: number): boolean =>
+      cardinality === 0 || (Number.isInteger(value) && value >= 0 && value <= cardinality);
+    return (
+      numbers.length === source.levels.length + 2 && cardinality <= numbers.length && numbers.every(valid)
+    );
+  }
+  if (cardinality !== (rule === "weekday" ? 7 : rule === "binary" ? 2 : 0)) return false;
+  switch (rule) {
+    case "landmarks":
+      return numbers.length >= 2 && numbers.every((value, i) => i === 0 || value >= numbers[i - 1]);
+    case "curve": {
+      const half = numbers.length / 2;
+      const [knots, images] = [numbers.slice(0, half), numbers.slice(half)];
+      const bounded = images.every((image) => Math.abs(image) < 10);
+      return half >= 2 && Number.isInteger(half) && rises(knots) && rises(images) && bounded;
+    }
+    case "clip":
+      return numbers.length === 2 && numbers[1] > 0;
+    default:
+      return numbers.length === (rule === "binary" ? 2 : 0);
+  }
+}
+
+function allocate(features: readonly Feature[], rows: number): Inputs {
+  const cardinalities = features.map((feature) => feature.cardinality).filter((count) => count > 0);
+  const numericCount = features.length - cardinalities.length;
+  return {
+    rows,
+    numericCount,
+    numeric: new Float32Array(rows * numericCount),
+    cardinalities,
+    categorical: new Int32Array(rows * cardinalities.length),
+  };
+}
+
+type Compiled = Feature & { readonly apply: (cell: number) => number };
+
+const compiled = new WeakMap<Stored, Compiled[]>();
+
+/** Rows are encoded in blocks, so that the row-major output stays in the cache while its columns are filled. */
+const BLOCK_ROWS = 1024;
+
+/** The inputs of a conformed table. Each row's inputs depend on that row alone. */
+export function encode(features: Table, encoder: Stored): Inputs {
+  let steps = compiled.get(encoder);
+  if (!steps) {
+    steps = restoreFeatures(encoder).map((feature) => ({ ...feature, apply: featureFunction(feature) }));
+    compiled.set(encoder, steps);
+  }
+  const inputs = allocate(steps, features.rows);
+  for (let start = 0; start < features.rows; start += BLOCK_ROWS) {
+    const end = Math.min(start + BLOCK_ROWS, features.rows);
+    let [numeric, categorical] = [0, 0];
+    for (const { column, cardinality, apply } of steps) {
+      const source = features.columns[column];
+      const cells = source.kind === "text" ? source.codes : source.values;
+      const output = cardinality > 0 ? inputs.categorical : inputs.numeric;
+      const width = cardinality > 0 ? inputs.cardinalities.length : inputs.numericCount;
+      const place = cardinality > 0 ? categorical++ : numeric++;
+      for (let row = start; row < end; row++) output[row * width + place] = apply(cells[row]);
+    }
+  }
+  return inputs;
+}

@@ -1,0 +1,42 @@
+/** Tells columns that name rows from columns that describe them. */
+import { tidy } from "@quantab/core/rows";
+
+/** Endings that mark an identifier, wherever nearly all values differ. */
+const IDENTIFIER = /(^| )(id|uuid|guid|key|code|no|nr|num|number|serial|ref|reference|#)\.?$|^id /;
+/** Names that mark a row counter, but could also be a quantity. */
+const COUNTER =
+  /(^| )(i|n|index|idx|row|rows|rowid|rownames|rownum|line|record|seq|sequence|counter|obs|observation|entry|instant|sno)$|^(unnamed: |column )\d+$|^$/;
+
+function wordsOf(name: string): string {
+  return tidy(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_-]|\.(?=.)/g, " ")).toLowerCase();
+}
+
+/** True if the values go 0, 1, 2, … or 1, 2, 3, … in the order of the rows. */
+export function countsRows(values: Float64Array): boolean {
+  return (values[0] === 0 || values[0] === 1) && values.every((value, row) => value === values[0] + row);
+}
+
+/**
+ * Why a numeric column is an identifier, if it is one. Values alone cannot tell a row counter from a day or a
+ * dose that rises in even steps, and dropping the only predictor does the greater harm, so the name must agree.
+ */
+export function numericIdentifier(name: string, values: Float64Array): string | undefined {
+  const words = wordsOf(name);
+  const named = IDENTIFIER.test(words);
+  if (!(named || COUNTER.test(words))) return undefined;
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort();
+  if (!sorted.every(Number.isInteger)) return undefined;
+  const distinct = sorted.filter((value, i) => value !== sorted[i - 1]).length;
+  // Rows may have been filtered or split off, so a counter may have holes.
+  const dense = sorted[sorted.length - 1] - sorted[0] < 2 * distinct;
+  if (distinct === values.length && dense) return "it counts the rows";
+  return named && distinct >= Math.max(10, 0.95 * sorted.length) ? "it is an identifier" : undefined;
+}
+
+/** Why a column of labels is an identifier or free text, if it is. `filled` counts its rows that are no gap. */
+export function textIdentifier(name: string, levels: readonly string[], filled: number): string | undefined {
+  if (filled < 10 && !IDENTIFIER.test(wordsOf(name))) return undefined;
+  const long = levels.reduce((total, level) => total + level.length, 0) > 40 * levels.length;
+  if (long && levels.length > filled / 2) return "it is free text";
+  return levels.length > 0.9 * filled ? "nearly every row has its own value" : undefined;
+}
