@@ -1,0 +1,77 @@
+/** Turns the cells of delimited text into numbers as they are read, so that a large file is never held as text. */
+import type { Warning } from "@quantab/core";
+import { type DecimalMark, isGap, parseNumber, provenMark } from "@quantab/core/rows";
+
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+const [MINUS, ZERO] = ["-", "0"].map((character) => character.charCodeAt(0));
+
+/**
+ * A function from a cell to a number, null for a gap, or else the text, which is left to the schema. A file has one
+ * decimal mark, so the 12,5 of one column settles the 1.234 of another.
+ */
+export function cellReader(
+  sample: readonly (readonly string[])[],
+  delimiter: string,
+  warnings: Warning[],
+): (cell: unknown) => unknown {
+  const mark = findMark(sample, delimiter, warnings);
+  const markCode = (mark ?? ".").charCodeAt(0);
+  return (cell) => {
+    const quick = shortNumber(cell as string, markCode);
+    if (!Number.isNaN(quick)) return quick;
+    const text = (cell as string).trim();
+    if (isGap(text)) return null;
+    // Zero-padded codes and long identifiers would lose digits as numbers.
+    if (!/^[+-]?(?!0\d|\d{16,}$)[\d.,]+([eE][+-]?\d\d?)?$/.test(text)) return text;
+    const value = mark !== "," && !text.includes(",") ? Number(text) : mark && parseNumber(text)?.[mark];
+    return value === undefined || Number.isNaN(value) ? text : value;
+  };
+}
+
+/** A plain number of up to 15 digits, which one division gives exactly; NaN for anything else. */
+function shortNumber(text: string, markCode: number): number {
+  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
+  if (text.length === start || text.length - start > 15) return NaN;
+  let digits = 0;
+  let markAt = -1;
+  for (let i = start; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + (code - ZERO);
+    else if (code === markCode && markAt < 0 && i > start) markAt = i;
+    else return NaN;
+  }
+  const padded = text.charCodeAt(start) === ZERO && text.length > start + 1 && markAt !== start + 1;
+  if (padded) return NaN;
+  return (start ? -digits : digits) / POWERS_OF_TEN[markAt < 0 ? 0 : text.length - 1 - markAt];
+}
+
+/** The decimal mark, if the file's first lines prove one and only one. */
+function findMark(
+  sample: readonly (readonly string[])[],
+  delimiter: string,
+  warnings: Warning[],
+): DecimalMark | undefined {
+  const proven = new Set<DecimalMark>();
+  let doubtful: string | undefined;
+  for (const cells of sample.slice(1)) {
+    for (const cell of cells) {
+      if (!cell.includes(",") && (proven.has(".") || !cell.includes("."))) continue;
+      const readings = parseNumber(cell);
+      // "1. Stock" is a label, and 192.168.100.200 an address.
+      if (!readings || /\p{L}/u.test(readings.unit) || cell.split(".").length > 3) continue;
+      const mark = provenMark(readings);
+      if (mark) proven.add(mark);
+      else if (!cell.includes(",")) doubtful ??= cell;
+    }
+  }
+  if (proven.size === 1) return [...proven][0];
+  if (proven.size > 0) return undefined;
+  if (delimiter.startsWith(";") && doubtful) {
+    warnings.push({
+      code: "ambiguous_number",
+      message: `Numbers such as ${doubtful} are read with a decimal point. If the point marks thousands, save the file without it.`,
+    });
+  }
+  // Many lines separated by commas, and no proof of a decimal comma among them: "1,234" is a thousand.
+  return delimiter.startsWith(",") && sample.length > 20 ? "." : undefined;
+}

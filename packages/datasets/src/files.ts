@@ -1,0 +1,61 @@
+/** Tables from the file system and from standard input. */
+import { createReadStream } from "node:fs";
+import { DataError } from "@quantab/core";
+import type { Chunk } from "@quantab/core/rows";
+import { BLOCK_BYTES, type ParsedTable, readPieces, readWhole } from "./formats.js";
+
+/** A chunk holds about this many cells. */
+const CHUNK_CELLS = 2 ** 18;
+/** How many of a text column's levels are carried from the first chunk into the others. */
+const WITNESSES = 64;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file. Check the path",
+  ENOTDIR: "there is no such file. Check the path",
+  EISDIR: "it is a folder. Name a file in it",
+  EACCES: "permission is denied",
+};
+
+/** Reads a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file; "-" is standard input. The content tells the format. */
+export function readTable(path: string): Promise<ParsedTable> {
+  return readWhole(blocksOf(path), nameOf(path));
+}
+
+/**
+ * Reads a file as consecutive tables, at least one. CSV, TSV and JSON Lines take bounded memory; the other
+ * formats come as one chunk.
+ */
+export async function* readChunks(path: string): AsyncIterable<Chunk> {
+  const witnesses = new Map<string, readonly string[]>();
+  let firstRow = 0;
+  for await (const { rows, columns } of readPieces(blocksOf(path), nameOf(path), CHUNK_CELLS, [])) {
+    // A short last chunk may not show whether 01/02/2024 puts the day first, so it keeps levels that do.
+    const informed = columns.map((column) => {
+      if (column.kind !== "text") return column;
+      const earlier = witnesses.get(column.name);
+      if (earlier) return { ...column, levels: [...new Set([...column.levels, ...earlier])] };
+      const stride = Math.ceil(column.levels.length / WITNESSES);
+      witnesses.set(
+        column.name,
+        column.levels.filter((_, level) => level % stride === 0),
+      );
+      return column;
+    });
+    yield { rows, columns: informed, firstRow };
+    firstRow += rows;
+  }
+}
+
+function nameOf(path: string): string {
+  return path === "-" ? "standard input" : path;
+}
+
+async function* blocksOf(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: BLOCK_BYTES });
+  } catch (error) {
+    const { code = "", message } = error as NodeJS.ErrnoException;
+    const details = { code: code === "ENOENT" ? "missing_file" : "unreadable_file" };
+    throw new DataError(`${CAUSES[code] ?? message}.`, details, { cause: error });
+  }
+}
