@@ -208,15 +208,55 @@ importers:
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../tensor
+    devDependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../backbones
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../engine-native
+      '@quantab/optimizers':
+        specifier: workspace:*
+        version: link:../optimizers
 
   tools:
     dependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../packages/adaqr
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../packages/backbones
       '@quantab/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@quantab/datasets':
+        specifier: workspace:*
+        version: link:../packages/datasets
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../packages/evaluation
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../packages/objectives
+      '@quantab/optimizers':
+        specifier: workspace:*
+        version: link:../packages/optimizers
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../packages/preprocessing
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../packages/tensor
+      '@quantab/training':
+        specifier: workspace:*
+        version: link:../packages/training
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
 
 packages:
 
@@ -947,6 +987,10 @@ packages:
   cli-progress@3.12.0:
     resolution: {integrity: sha512-tRkV3HJ1ASwm19THiiLIXLO7Im7wlTuKnvkYaTkyoAPefqjNg7W7DHKUlGRxy9vxDvbyCYQkQozvptuMkGCg8A==}
     engines: {node: '>=4'}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   commander@7.2.0:
     resolution: {integrity: sha512-QrWXB+ZQSVPmIWIhtEO9H+gwHaMGYiF5ChvoJ+K9ZGHG/sVsa6yiesAD1GC/x46sET00Xlwo1u49RVVVzvcSkw==}
@@ -2528,6 +2572,8 @@ snapshots:
     dependencies:
       string-width: 4.2.3
     optional: true
+
+  commander@14.0.3: {}
 
   commander@7.2.0: {}
 
