@@ -128,6 +128,36 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/model:
+    dependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../backbones
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../objectives
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+
   packages/objectives:
     dependencies:
       '@quantab/core':
@@ -998,6 +1028,11 @@ packages:
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
+
+  crc-32@1.2.2:
+    resolution: {integrity: sha512-ROmzCKrTnOwybPcJApAA6WBWij23HVfGVNKqqrZpuyZOHqK2CwHSvpGuyt/UNNvaIjEd8X5IFGp4Mh+Ie1IHJQ==}
+    engines: {node: '>=0.8'}
+    hasBin: true
 
   cron-parser@5.10.7:
     resolution: {integrity: sha512-ST6Y7vq40qyah/5sGTKpj2DpABiRL9khy8xC+amICUXbwAWXzzzWs11wxyV/hG+SVQHMLyUKRxBZpqElsJo8+Q==}
@@ -2578,6 +2613,8 @@ snapshots:
   commander@7.2.0: {}
 
   convert-source-map@2.0.0: {}
+
+  crc-32@1.2.2: {}
 
   cron-parser@5.10.7:
     dependencies:
