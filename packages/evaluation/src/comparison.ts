@@ -32,5 +32,5 @@ export type { Rating } from "./comparison/elo.js";
 export type { MissingRule } from "./comparison/grid.js";
 export { mergeSources, type Source } from "./comparison/merge.js";
 export type { PairedChange } from "./comparison/paired.js";
-export { type Cell, type Run, type Score, summariseRuns } from "./comparison/scores.js";
+export { type Cell, groupBy, type Run, type Score, summariseRuns } from "./comparison/scores.js";
 export type { Measured, Outcome } from "./comparison/tiers.js";

@@ -23,7 +23,11 @@ export interface Score extends Run {
   readonly deviation?: number;
 }
 
-/** The items that share each key, in the order of first appearance. */
+/**
+ * The items that share each key, in the order of first appearance. Node 20 lacks `Map.groupBy`.
+ *
+ * @internal
+ */
 export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
