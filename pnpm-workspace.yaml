@@ -9,3 +9,5 @@ managePackageManagerVersions: false
 ignoredBuiltDependencies:
   - esbuild
   - msgpackr-extract
+# Otherwise pnpm downloads the optional GPU backends too, which are hundreds of megabytes.
+autoInstallPeers: false
