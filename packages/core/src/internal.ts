@@ -1,5 +1,6 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
 export {
+  type Ensemble,
   feedRows,
   fromScaled,
   type Member,

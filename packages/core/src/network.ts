@@ -2,6 +2,7 @@
 import { type HostTensor, logSumExp, randomTensors, type Tensor } from "@quantab/tensor";
 import { input, mix, variable } from "@quantab/tensor/internal";
 import type { Backbone } from "./backbone.js";
+import type { Stored } from "./estimator.js";
 import type { Inputs } from "./inputs.js";
 import type { Objective, PredictContext, Scaling } from "./objective.js";
 import type { HostTensors, Weights } from "./parameter.js";
@@ -30,6 +31,16 @@ export interface Member {
   readonly encoder: number;
   /** Its weight in the mean. */
   readonly share: number;
+}
+
+/** Predicts `offset` plus the members' predictions, each times its share. */
+export interface Ensemble {
+  readonly encoders: readonly Stored[];
+  readonly members: readonly Member[];
+  /** The training mean times the share that the members leave. */
+  readonly offset: number;
+  /** Whether predictions stop at zero. */
+  readonly nonNegative: boolean;
 }
 
 export function toScaled(

@@ -1,0 +1,130 @@
+/**
+ * The model file: safetensors, whose metadata has `format` ("quantab"), `version`, `model` (the description,
+ * as JSON) and `checksum`.
+ */
+import { DataError, type HostTensors, isQuantabError, type Json, type PluginSpec } from "@quantab/core";
+import { type Calibration, MOST_SCORES } from "@quantab/evaluation/calibration";
+import { checkSchema, type Schema } from "@quantab/preprocessing";
+import crc from "crc-32";
+import * as z from "zod/mini";
+import { readHeader, readTensors, writeSafetensors } from "./safetensors.js";
+import type { Summary } from "./summary.js";
+
+/** Raise it with any change to what is stored, and keep reading every earlier one. */
+const VERSION = 1;
+
+/** All of a model but its tensors. */
+export interface Description {
+  readonly target: string;
+  /** The labels, for classification. */
+  readonly classes?: readonly string[];
+  readonly schema: Schema;
+  /** Present when an estimator owns `state` and the tensors; otherwise they are an ensemble of networks. */
+  readonly estimator?: PluginSpec;
+  readonly state: Json;
+  /** For regression. */
+  readonly calibration?: Calibration;
+  readonly summary: Summary;
+}
+
+export interface Contents extends Description {
+  readonly tensors: HostTensors;
+}
+
+export function writeModel({ tensors, ...description }: Contents): Uint8Array {
+  const model = JSON.stringify(description);
+  const checksum = checksumOf(model, tensors);
+  return writeSafetensors(tensors, { format: "quantab", version: String(VERSION), model, checksum });
+}
+
+export function readModel(bytes: Uint8Array): Contents {
+  const header = asModelError(() => readHeader(bytes));
+  const { format, version, model = "", checksum } = header.metadata;
+  if (format !== "quantab") {
+    const message = "This is a safetensors file, but no Quantab model. Give the file that `fit` wrote.";
+    throw new DataError(message, { code: "not_a_model" });
+  }
+  if (version !== String(VERSION)) {
+    throw new DataError(
+      `The model has format version ${version}, and this Quantab reads version ${VERSION}. Upgrade Quantab.`,
+      { code: "unknown_version", version },
+    );
+  }
+  const tensors = asModelError(() => readTensors(bytes, header));
+  if (checksumOf(model, tensors) !== checksum) throw damaged("its checksum does not match");
+  return { ...checked(() => parseDescription(JSON.parse(model))), tensors };
+}
+
+/** Runs something that reads a model's stored state, and blames the file if that fails. */
+export function checked<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    throw isQuantabError(cause) ? cause : damaged("its description does not fit its contents", cause);
+  }
+}
+
+function damaged(why: string, cause?: unknown): DataError {
+  const message = `The model file is damaged: ${why}. Copy it again, or fit the model again.`;
+  return new DataError(message, { code: "damaged_model" }, { cause });
+}
+
+/** The container's errors, reworded for someone who meant to open a model. */
+function asModelError<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (cause) {
+    if (!isQuantabError(cause) || cause.code === "truncated") throw cause;
+    const message = `This is no Quantab model. ${cause.message} Give the file that \`fit\` wrote.`;
+    throw new DataError(message, { code: "not_a_model" }, { cause });
+  }
+}
+
+/** CRC-32 of the description, then of each tensor's name, type, shape and bytes. It finds accidents, not forgeries. */
+function checksumOf(model: string, tensors: HostTensors): string {
+  let sum = crc.str(model);
+  for (const name of Object.keys(tensors).sort()) {
+    const { shape, data } = tensors[name];
+    sum = crc.str(`${name} ${data.constructor.name} ${shape}`, sum);
+    sum = crc.buf(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), sum);
+  }
+  return (sum >>> 0).toString(16);
+}
+
+function parseDescription(json: unknown): Description {
+  const [text, number] = [z.string(), z.number()];
+  const size = number.check(z.nonnegative());
+  const description = z
+    .object({
+      target: text,
+      classes: z.optional(z.array(text).check(z.minLength(1))),
+      schema: z.unknown(),
+      estimator: z.optional(z.looseObject({ name: text })),
+      state: z.unknown(),
+      calibration: z.optional(
+        z.object({
+          rows: z.int().check(z.positive()),
+          adaptive: size,
+          constant: size,
+          scores: z.array(number).check(z.minLength(1), z.maxLength(MOST_SCORES)),
+          nonNegative: z.boolean(),
+        }),
+      ),
+      summary: z.object({
+        preset: text,
+        seed: number,
+        rows: size,
+        heldOut: text,
+        heldOutRows: size,
+        validationError: size,
+        baselineError: size,
+        curve: z.array(size),
+        members: z.array(z.object({ label: text, position: size, share: size, epoch: size, error: size })),
+        dropped: z.array(z.object({ name: text, reason: text })),
+        notes: z.array(text),
+      }),
+    })
+    .parse(json);
+  checkSchema(description.schema);
+  return json as Description;
+}

@@ -1,0 +1,39 @@
+/** One network of a fitted ensemble. */
+export interface MemberSummary {
+  /** Its backbone, objective and what sets it apart, in a few words. */
+  readonly label: string;
+  /** Its position in the preset's or the backbone's pack, from 0. */
+  readonly position: number;
+  /** Its weight in the mean, over all folds. */
+  readonly share: number;
+  /** The epoch that was kept; with folds, the first fold's. */
+  readonly epoch: number;
+  /** Its own RMSE on the held-out rows. */
+  readonly error: number;
+}
+
+/** How a model was fitted, and how it did on rows that it did not learn from. */
+export interface Summary {
+  /** The preset's name. */
+  readonly preset: string;
+  /** The seed. */
+  readonly seed: number;
+  /** The training table's rows that had a target. */
+  readonly rows: number;
+  /** Where the held-out rows came from, in words. */
+  readonly heldOut: string;
+  /** How many there were. */
+  readonly heldOutRows: number;
+  /** On them: the RMSE, or the log loss for classes. Stopping and selection saw these rows, so it flatters. */
+  readonly validationError: number;
+  /** The same for predicting the training mean, or the classes' frequencies. */
+  readonly baselineError: number;
+  /** The validation RMSE after each epoch: of the pack, or of the member with the largest share. */
+  readonly curve: readonly number[];
+  /** The networks that have a share. */
+  readonly members: readonly MemberSummary[];
+  /** The columns that are no features, and why. */
+  readonly dropped: readonly { readonly name: string; readonly reason: string }[];
+  /** What an estimator says of its fit. */
+  readonly notes: readonly string[];
+}
