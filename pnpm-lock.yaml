@@ -176,6 +176,27 @@ importers:
         specifier: workspace:*
         version: link:../tensor
 
+  packages/plugin-kit:
+    dependencies:
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../backbones
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../objectives
+      '@quantab/optimizers':
+        specifier: workspace:*
+        version: link:../optimizers
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@quantab/training':
+        specifier: workspace:*
+        version: link:../training
+
   packages/preprocessing:
     dependencies:
       '@quantab/core':
@@ -209,6 +230,12 @@ importers:
       '@quantab/datasets':
         specifier: workspace:*
         version: link:../datasets
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0)
@@ -235,6 +262,9 @@ importers:
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../tensor
