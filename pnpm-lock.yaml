@@ -184,18 +184,31 @@ importers:
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
+      '@quantab/model':
+        specifier: workspace:*
+        version: link:../model
       '@quantab/objectives':
         specifier: workspace:*
         version: link:../objectives
       '@quantab/optimizers':
         specifier: workspace:*
         version: link:../optimizers
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../tensor
       '@quantab/training':
         specifier: workspace:*
         version: link:../training
+    devDependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/datasets':
+        specifier: workspace:*
+        version: link:../datasets
 
   packages/preprocessing:
     dependencies:
