@@ -128,6 +128,21 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/foundation:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/model':
+        specifier: workspace:*
+        version: link:../model
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      adm-zip:
+        specifier: ^0.6.1
+        version: 0.6.1
+
   packages/model:
     dependencies:
       '@quantab/adaqr':
@@ -312,6 +327,9 @@ importers:
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../packages/evaluation
+      '@quantab/foundation':
+        specifier: workspace:*
+        version: link:../packages/foundation
       '@quantab/objectives':
         specifier: workspace:*
         version: link:../packages/objectives
@@ -986,6 +1004,10 @@ packages:
 
   '@webgpu/types@0.1.38':
     resolution: {integrity: sha512-7LrhVKz2PRh+DD7+S+PVaFd5HxaWQvoMqBbsV9fNJO1pjUs1P8bM2vQVNfk+3URTqbuTI7gkXi0rfsN0IadoBA==}
+
+  adm-zip@0.6.1:
+    resolution: {integrity: sha512-Xwrja8nx9e5o2N1my4DsKCeKpdrnACyr1wtbPxBDgGzKzKyE9kRtBFA8mWldI+RVlD7CBZNWY/wQ2+ydwOR6kQ==}
+    engines: {node: '>=14.0'}
 
   ansi-colors@4.1.3:
     resolution: {integrity: sha512-/6w/C21Pm1A7aZitlI5Ni/2J6FFQN8i1Cvz3kHABAAbw93v/NlvKdVOqz7CCWz/3iv/JplRSEEZ83XION15ovw==}
@@ -2599,6 +2621,8 @@ snapshots:
       tinyrainbow: 3.2.1
 
   '@webgpu/types@0.1.38': {}
+
+  adm-zip@0.6.1: {}
 
   ansi-colors@4.1.3: {}
 
