@@ -10,17 +10,11 @@ export const FORMAT_VERSION = 1;
 /** "QTAB", by which SQLite's header tells our files from others. */
 const APPLICATION_ID = 0x51544142;
 
-/** A run's predictions as base64 of little-endian float64, kept until its ensemble is scored. */
-export interface Predictions {
-  /** For the validation rows. */
-  readonly validation: string;
-  /** For the test rows. */
-  readonly test: string;
-}
-
 /** The record that each table holds. */
 export type Tables = { [Name in keyof StudyRecords]: StudyRecords[Name][number] } & {
-  predictions: Cell & Predictions & { readonly seed: number };
+  /** A run's predictions, kept until its ensemble is scored. */
+  predictions: Cell & { readonly seed: number } & Readonly<Record<"validation" | "test", readonly number[]>>;
+  /** Drawn once. It keeps this study's jobs apart from others' on a queue. */
   identity: { readonly id: string };
 };
 
@@ -55,7 +49,7 @@ const COLUMNS: { [Name in keyof Tables]: Record<keyof Tables[Name], ColumnType> 
   results: RESULT,
   ensembles: RESULT,
   failures: { ...CELL, seed: "INTEGER", error: "TEXT" },
-  predictions: { ...CELL, seed: "INTEGER", validation: "TEXT", test: "TEXT" },
+  predictions: { ...CELL, seed: "INTEGER", validation: "JSON", test: "JSON" },
 };
 
 /** The primary key: a cell and the column after it, or else the first column. It keeps a run from being stored twice. */
@@ -67,6 +61,7 @@ function keyOf(table: keyof Tables): string {
 /** Typed access to the tables. `where` holds values that plain columns must equal. */
 export interface Database {
   select<Name extends keyof Tables>(table: Name, where?: Partial<Tables[Name]>): Tables[Name][];
+  has<Name extends keyof Tables>(table: Name, where: Partial<Tables[Name]>): boolean;
   insert<Name extends keyof Tables>(table: Name, records: readonly Tables[Name][]): void;
   remove<Name extends keyof Tables>(table: Name, where: Partial<Tables[Name]>): void;
   /** All of `change` reaches the disk, or none of it. */
@@ -157,6 +152,8 @@ function wrap(sqlite: Sqlite.Database): Database {
         return Object.fromEntries(fields);
       });
     },
+    has: (table, where) =>
+      prepare(`SELECT 1 FROM ${table} ${matching(where)} LIMIT 1`).all(Object.values(where)).length > 0,
     insert(table, records): void {
       const columns = Object.entries<ColumnType>(COLUMNS[table]);
       const statement = prepare(`INSERT INTO ${table} VALUES (${columns.map(() => "?").join(", ")})`);

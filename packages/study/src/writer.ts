@@ -8,7 +8,7 @@ import { type Database, databasePath, explainDamage, openDatabase } from "./data
 
 /** The only open way to change one study. */
 export interface Writer extends Database {
-  /** Sets disk space aside, to be spent on the runs in flight if the disk fills. */
+  /** Sets aside a megabyte and `bytes` more, to be spent on the runs in flight if the disk fills. */
   reserve(bytes: number): void;
   /** Set once the reserve is spent. No further run should start. */
   readonly diskFull: QuantabError | undefined;
@@ -39,7 +39,7 @@ export function openWriter(folder: string): Writer {
       return diskFull;
     },
     // Random bytes, because a compressing file system stores zeros in no space.
-    reserve: (bytes) => guarded(() => writeFileSync(reservePath, randomBytes(bytes))),
+    reserve: (bytes) => guarded(() => writeFileSync(reservePath, randomBytes(2 ** 20 + bytes))),
     transaction(change): void {
       try {
         guarded(() => database.transaction(change));

@@ -1,0 +1,60 @@
+/** A plan's methods, with their plugins found and their search spaces known. */
+import { type Backbone, UsageError } from "@quantab/core";
+import { type Trainer, versionsOf } from "./job.js";
+import type { CheckedPlan } from "./plan.js";
+import type { Config, MethodRecord } from "./records.js";
+import { checkOverrides, type Tunable, tunable } from "./space.js";
+
+export interface Method extends Pick<Tunable, "space" | "configure"> {
+  readonly record: MethodRecord;
+  /** Before tuning. */
+  readonly config: Config;
+  /** In each cell's search. */
+  readonly trials: number;
+}
+
+/** Throws for a wrong name or option in any of them, so that no study fails of one on its third day. */
+export function resolveMethods(plan: CheckedPlan, trainer: Trainer): Method[] {
+  const allFree: string[] = [];
+  const methods = plan.methods.map(({ name, trials = plan.trials, search, ...given }): Method => {
+    const config: Config = { preset: "paper", ...plan.base, ...given };
+    const { parts, space, configure, free } = tunable(config, trainer, { ...plan.search, ...search });
+    checkOverrides(search, free);
+    allFree.push(...free);
+    const [backbone, objective] = [parts.backbone.name, parts.objective?.name ?? ""];
+    const searched = trials > 0 && Object.keys(space).length > 0;
+    const { startupTrials, searchSeconds, ensembleSize = null, analysis = null } = plan;
+    // TabPack's conservative evaluation: one run selects the members, and each seed trains only those anew.
+    const packed = trials > 0 && (parts.backbone as Backbone).pack !== undefined;
+    const tuning: Config =
+      searched && !packed ? { trials, startupTrials, searchSeconds, space } : { trials: Number(packed) };
+    const record = {
+      name: name ?? (objective ? `${backbone}/${objective}` : backbone),
+      backbone,
+      objective,
+      seeds: plan.seeds,
+      definition: {
+        versions: versionsOf(parts),
+        config,
+        ...tuning,
+        folds: plan.folds?.count ?? null,
+        ensembleSize,
+        analysis,
+      },
+    };
+    const method = { record, config, trials: tuning.trials as number };
+    return packed ? { ...method, space: {}, configure: () => config } : { ...method, space, configure };
+  });
+  checkOverrides(plan.search, allFree);
+  refuseTwins(
+    methods.map(({ record }) => record.name),
+    (name) => `Two methods are called "${name}". Give each a "name" of its own.`,
+  );
+  return methods;
+}
+
+/** Results are filed by name, so no two may share one. */
+export function refuseTwins(names: readonly string[], explain: (name: string) => string): void {
+  const twin = names.find((name, i) => names.indexOf(name) < i);
+  if (twin !== undefined) throw new UsageError(explain(twin), { code: "bad_plan", name: twin });
+}

@@ -1,0 +1,43 @@
+/** Datasets travel through the server, so that workers need no disk, cache or loader. */
+import { deserialize, serialize } from "node:v8";
+import type { Dataset } from "@quantab/core";
+import type { Redis } from "ioredis";
+
+/** Far below the 512 MB that one value may hold, so that no command holds up the server. */
+const PIECE_BYTES = 2 ** 23;
+/** The coordinator renews this while it has use for the dataset. */
+const LIFETIME_SECONDS = 600;
+
+/** Sends a dataset as a hash of numbered pieces. The field `pieces` is written last, and says that it is whole. */
+export async function sendDataset(redis: Redis, key: string, dataset: Dataset): Promise<void> {
+  const bytes = serialize(dataset);
+  const pieces = Math.ceil(bytes.length / PIECE_BYTES);
+  for (let i = 0; i < pieces; i++) {
+    await redis.hset(key, i, bytes.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES));
+    await redis.expire(key, LIFETIME_SECONDS);
+  }
+  await redis.hset(key, "pieces", pieces);
+}
+
+/** Renews a dataset's lifetime, and tells whether the server still holds all of it. */
+export async function renewDataset(redis: Redis, key: string): Promise<boolean> {
+  await redis.expire(key, LIFETIME_SECONDS);
+  return (await countPieces(redis, key)) > 0;
+}
+
+/** Undefined if the server does not hold all of it; null if what it holds cannot be decoded. */
+export async function fetchDataset(redis: Redis, key: string): Promise<Dataset | null | undefined> {
+  const length = await countPieces(redis, key);
+  const pieces = await Promise.all(Array.from({ length }, (_, i) => redis.hgetBuffer(key, String(i))));
+  if (length === 0 || !pieces.every((piece) => piece !== null)) return undefined;
+  try {
+    return deserialize(Buffer.concat(pieces));
+  } catch {
+    return null;
+  }
+}
+
+async function countPieces(redis: Redis, key: string): Promise<number> {
+  const [pieces, fields] = await Promise.all([redis.hget(key, "pieces"), redis.hlen(key)]);
+  return Number(pieces) === fields - 1 ? fields - 1 : 0;
+}

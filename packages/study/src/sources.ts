@@ -1,0 +1,83 @@
+/** A plan's datasets. Each is loaded once to be checked, and again when its turn comes, so few are in memory. */
+import {
+  DataError,
+  type Dataset,
+  type DatasetLoader,
+  type DatasetLoaderMethods,
+  findPlugin,
+  type HasDefinition,
+  specOf,
+  UsageError,
+} from "@quantab/core";
+import type { Split } from "./executor.js";
+import { foldOf } from "./folds.js";
+import { hashDataset } from "./hash.js";
+import type { CheckedPlan } from "./plan.js";
+import type { DatasetRecord } from "./records.js";
+
+export interface Source {
+  readonly record: DatasetRecord;
+  /** Validation and test rows together, at most, in one split. */
+  readonly heldOutRows: number;
+  /** Loads it again, and returns the way to each split. */
+  open(): Promise<(fold: number) => Split>;
+}
+
+/** Checks each loader's options, and loads nothing. */
+export function createLoaders(plan: CheckedPlan, plugins: readonly HasDefinition[]): DatasetLoader[] {
+  return plan.datasets.map(({ name, ...options }) =>
+    findPlugin<DatasetLoaderMethods>(plugins, "loader", name).create(options),
+  );
+}
+
+/** How many splits each dataset has. */
+export function countSplits({ folds }: CheckedPlan): number {
+  return folds ? folds.count * (folds.repeats ?? 1) : 1;
+}
+
+export async function surveySource(
+  loader: DatasetLoader,
+  plan: CheckedPlan,
+  signal: AbortSignal,
+): Promise<Source> {
+  signal.throwIfAborted();
+  const dataset = await loader.load({ signal });
+  const { name, task, train, validation, test } = dataset;
+  if (task !== "regression") {
+    throw new UsageError(
+      `"${name}" is a ${task} dataset, and a plan compares regression errors. Leave it out.`,
+      {
+        code: "bad_plan",
+        dataset: name,
+      },
+    );
+  }
+  // This throws now, and not when its turn comes, for a dataset that cannot be folded.
+  if (plan.folds) foldOf(dataset, plan.folds.count, 0);
+  const record = {
+    name,
+    source: specOf(loader),
+    hash: hashDataset(dataset),
+    rows: train.rows,
+    folds: countSplits(plan),
+  };
+  const heldOutRows = validation.rows + test.rows + (plan.folds ? train.rows : 0);
+  return { record, heldOutRows, open: () => reopen(loader, record, plan, signal) };
+}
+
+async function reopen(
+  loader: DatasetLoader,
+  { name, hash }: DatasetRecord,
+  { folds }: CheckedPlan,
+  signal: AbortSignal,
+): Promise<(fold: number) => Split> {
+  const dataset = await loader.load({ signal });
+  if (hashDataset(dataset) !== hash) {
+    throw new DataError(`The dataset "${name}" changed while the study ran. Restore it, and resume.`, {
+      code: "dataset_changed",
+      dataset: name,
+    });
+  }
+  const hashed = (part: Dataset): Split => ({ dataset: part, hash: hashDataset(part) });
+  return (fold) => (folds ? hashed(foldOf(dataset, folds.count, fold)) : { dataset, hash });
+}
