@@ -1,0 +1,48 @@
+#include "buffer.h"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <new>
+
+namespace quantab {
+namespace {
+
+constexpr std::size_t cacheLine = 64, hugePage = 2 << 20;
+constexpr Index largestKept = 8 << 20;  // 32 MB
+
+float* allocate(Index size) {
+  const std::size_t bytes = size > 0 ? size * sizeof(float) : cacheLine;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, bytes < hugePage ? cacheLine : hugePage, bytes) != 0) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  // A product walks down columns, and would miss the TLB at every few rows.
+  if (bytes >= hugePage) madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+  return static_cast<float*>(memory);
+}
+
+thread_local std::unique_ptr<Buffer> kept[3];
+
+}  // namespace
+
+Buffer::Buffer(Index size) : size(size), data(allocate(size)) {}
+
+Buffer::~Buffer() { std::free(data); }
+
+float* scratch(Scope scope, Index size) {
+  std::unique_ptr<Buffer>& buffer = kept[static_cast<int>(scope)];
+  if (!buffer || buffer->size < size) {
+    buffer.reset();
+    buffer = std::make_unique<Buffer>(size);
+  }
+  return buffer->data;
+}
+
+void trimScratch() {
+  for (std::unique_ptr<Buffer>& buffer : kept) {
+    if (buffer && buffer->size > largestKept) buffer.reset();
+  }
+}
+
+}  // namespace quantab

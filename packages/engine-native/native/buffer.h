@@ -1,0 +1,30 @@
+// Aligned memory: the values that JavaScript holds, and the scratch space of each thread.
+#pragma once
+
+#include "program.h"
+
+namespace quantab {
+
+// `size` elements, not initialised. Throws std::bad_alloc.
+class Buffer {
+ public:
+  explicit Buffer(Index size);
+  ~Buffer();
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  const Index size;
+  float* const data;
+};
+
+// What a thread may need at the same time, from the longest-lived to the shortest.
+enum class Scope { run, operation, task };
+
+// At least `size` elements of this thread's own, until its next call for the same scope. Reusing them keeps
+// them in the cache from one operation to the next.
+float* scratch(Scope scope, Index size);
+
+// Frees this thread's scratch space where it has grown too large to keep between runs.
+void trimScratch();
+
+}  // namespace quantab

@@ -1,0 +1,10 @@
+#include "../kernels.h"
+
+namespace quantab::QUANTAB_SET {
+
+Kernel map, sum, max, matmul, newtonSchulz, attention, attentionGradient;
+double saturate(Index rounds);
+
+extern const Kernels kernels = {map, sum, max, matmul, newtonSchulz, attention, attentionGradient, saturate};
+
+}  // namespace quantab::QUANTAB_SET

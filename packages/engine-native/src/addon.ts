@@ -1,0 +1,55 @@
+/** Loads the compiled add-on, and declares what `native/addon.cc` exports. */
+import { createRequire } from "node:module";
+
+/** Native memory. It is freed by `release`, or else when the handle is collected. */
+export interface Handle<Kind extends "pool" | "buffer" | "program" | "run"> {
+  readonly kind?: Kind;
+}
+
+/** What a run binds to a slot: a buffer, values to copy, or nothing for scratch and outputs. */
+export type Binding = Handle<"buffer"> | Float32Array | Int32Array | null;
+
+export type RunArguments = [
+  pool: Handle<"pool">,
+  program: Handle<"program">,
+  bindings: readonly Binding[],
+  steps: number,
+  threads: number,
+];
+
+export interface Addon {
+  /** Those of this processor, fastest first. */
+  instructionSets(): string[];
+  prefersBfloat16(): boolean;
+  /** Multiplies and adds in registers alone, and says how many floating-point operations that was. */
+  saturate(instructionSet: string, bfloat16: boolean, rounds: number): number;
+  createPool(threads: number): Handle<"pool">;
+  upload(values: Float32Array | Int32Array): Handle<"buffer">;
+  download(buffer: Handle<"buffer">): ArrayBuffer;
+  clone(buffer: Handle<"buffer">): Handle<"buffer">;
+  compile(words: Float64Array, instructionSet: string, bfloat16: boolean): Handle<"program">;
+  /** A run in flight keeps what it uses. Releasing twice does nothing. */
+  release(handle: Handle<"buffer" | "program" | "run">): void;
+  runSync(...run: RunArguments): ArrayBuffer[];
+  start(
+    ...run: [...RunArguments, done: (error: Error | undefined, outputs: ArrayBuffer[]) => void]
+  ): Handle<"run">;
+  cancel(run: Handle<"run">): void;
+}
+
+/** `QUANTAB_NATIVE_ADDON` names another build, such as one with sanitizers. */
+export function loadAddon(): Addon {
+  const target = `${process.platform}-${process.arch}`;
+  try {
+    return createRequire(import.meta.url)(
+      process.env.QUANTAB_NATIVE_ADDON || `../prebuilds/${target}/quantab.node`,
+    );
+  } catch (cause) {
+    const [reason] = (cause as Error).message.split("\n");
+    throw new Error(
+      `The native engine cannot be loaded on ${target} (${reason}). ` +
+        "Install GCC or Clang, then build or install Quantab again.",
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,44 @@
+/** How many threads this process can keep busy. */
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { posix } from "node:path";
+
+/** The cores that the process may run on, or fewer where a container's CPU quota would throttle them. */
+export function availableCores(): number {
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota(readOrEmpty))));
+}
+
+/**
+ * The tightest quota, in cores, of this process's control group and those above it; Infinity for none. Node 20
+ * does not count it. `read` gives a file's text, or "" if there is none.
+ */
+export function cpuQuota(read: (path: string) => string): number {
+  const quotas = read("/proc/self/cgroup")
+    .split("\n")
+    .flatMap((line) => {
+      const [, controllers, group] = /^\d+:([^:]*):(\/.*)$/.exec(line) ?? [];
+      if (group === undefined) return [];
+      // Version 2 has no list of controllers, and holds "QUOTA PERIOD" in one file.
+      if (controllers === "")
+        return lineage(group).map((path) => read(`/sys/fs/cgroup${path}/cpu.max`).split(" "));
+      if (!controllers.split(",").includes("cpu")) return [];
+      return lineage(group).map((path) =>
+        ["quota", "period"].map((name) => read(`/sys/fs/cgroup/cpu${path}/cpu.cfs_${name}_us`)),
+      );
+    })
+    .map(([quota, period]) => Number(quota) / Number(period));
+  return Math.min(...quotas.filter((cores) => cores > 0));
+}
+
+/** The group and its ancestors. A container may see its own group as the root, which is "". */
+function lineage(group: string): string[] {
+  return group === "/" ? [""] : [group, ...lineage(posix.dirname(group))];
+}
+
+function readOrEmpty(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,88 @@
+import { type DataType, type Shape, ShapeError } from "@quantab/tensor";
+import { type Computation, type Engine, type Program, showShape, sizeOf } from "@quantab/tensor/internal";
+import { type Handle, loadAddon } from "./addon.js";
+import { availableCores } from "./cores.js";
+import { compile } from "./program.js";
+import { claim, type NativeResident, narrow, typed } from "./resident.js";
+
+/** How the native engine uses the processor. */
+export interface NativeEngineOptions {
+  /** By default, the cores that the process may use, within a container's CPU quota. It changes no result. */
+  readonly threads?: number;
+  /** `avx512`, `avx2` or `baseline` (SSE2 or NEON). By default, the widest that the processor has. */
+  readonly instructionSet?: string;
+  /**
+   * Whether Newton-Schulz multiplies in bfloat16 where `avx512` has the instructions. By default it does on
+   * processors where that is faster. All other arithmetic is float32.
+   */
+  readonly bfloat16?: boolean;
+}
+
+/** An engine that runs on the compiled add-on. */
+export interface NativeEngine extends Engine {
+  /** The one in use. */
+  readonly instructionSet: string;
+  /** All that this processor has, widest first. */
+  readonly instructionSets: readonly string[];
+  /** Plans a computation. Its program can also be run blocking. */
+  compile(computation: Computation): Required<Program>;
+}
+
+const MOST_THREADS = 1024;
+
+/**
+ * The fast engine. It needs no closing: its threads end when they have been idle for two seconds.
+ * Throws if the add-on was not built for this machine.
+ *
+ * @example await fit(rows, { target: "price", engine: createNativeEngine({ threads: 4 }) });
+ */
+export function createNativeEngine(options: NativeEngineOptions = {}): NativeEngine {
+  const addon = loadAddon();
+  const instructionSets = addon.instructionSets();
+  const {
+    threads = availableCores(),
+    instructionSet = instructionSets[0],
+    bfloat16 = addon.prefersBfloat16(),
+  } = options;
+  if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
+    throw new RangeError(
+      `The number of threads must be a whole number from 1 to ${MOST_THREADS}, not ${threads}.`,
+    );
+  }
+  if (!instructionSets.includes(instructionSet)) {
+    throw new RangeError(
+      `This processor has no instruction set "${instructionSet}". Choose from: ${instructionSets.join(", ")}.`,
+    );
+  }
+  const machine = { addon, pool: addon.createPool(threads), threads, instructionSet, bfloat16 };
+  const hold = (buffer: Handle<"buffer">, shape: Shape, dtype: DataType): NativeResident => ({
+    buffer,
+    shape,
+    dtype,
+    readers: 0,
+    writers: 0,
+  });
+
+  return {
+    name: "native",
+    threads,
+    instructionSet,
+    instructionSets,
+    compile: (computation) => compile(machine, computation),
+    upload({ shape, data }) {
+      if (data.length !== sizeOf(shape)) {
+        throw new ShapeError(`${data.length} values do not fill the shape ${showShape(shape)}.`);
+      }
+      return hold(addon.upload(narrow(data)), shape, data instanceof Int32Array ? "int32" : "float32");
+    },
+    async download(resident) {
+      const { buffer, shape, dtype } = claim(resident, "read");
+      return { shape, data: typed(addon.download(buffer), dtype) };
+    },
+    clone(resident) {
+      const { buffer, shape, dtype } = claim(resident, "read");
+      return hold(addon.clone(buffer), shape, dtype);
+    },
+    release: (resident) => addon.release((resident as NativeResident).buffer),
+  };
+}
