@@ -1,9 +1,12 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { adaqrObjectives } from "@quantab/adaqr";
 import { mlp, realmlp, tabm, tabpack } from "@quantab/backbones";
-import { synthetic } from "@quantab/datasets/loaders";
+import { file, folder, synthetic } from "@quantab/datasets/loaders";
 import { objectives } from "@quantab/objectives";
 import { optimizers } from "@quantab/optimizers";
-import { describe, test } from "vitest";
+import { afterAll, describe, test } from "vitest";
 import { backboneChecks, type Check, loaderChecks, objectiveChecks, optimizerChecks } from "./index.js";
 
 function run(name: string, checks: Check[]) {
@@ -31,3 +34,12 @@ for (const backbone of [
 for (const optimizer of optimizers) run(optimizer.definition.name, optimizerChecks(optimizer));
 
 run("synthetic", loaderChecks(synthetic({ rows: 100, width: 8 })));
+
+const path = mkdtempSync(join(tmpdir(), "quantab-kit-"));
+afterAll(() => rmSync(path, { recursive: true }));
+for (const part of ["train", "val", "test"]) {
+  const lines = Array.from({ length: 30 }, (_, row) => `${part}${row % 3},${row}`);
+  writeFileSync(join(path, `${part}.csv`), ["group,y", ...lines].join("\n"));
+}
+run("folder", loaderChecks(folder({ path, target: "y", categorical: "group" })));
+run("file", loaderChecks(file({ path: join(path, "train.csv"), target: "y" })));
