@@ -231,6 +231,73 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/quantab:
+    dependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../backbones
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/datasets':
+        specifier: workspace:*
+        version: link:../datasets
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../engine-native
+      '@quantab/engine-tfjs':
+        specifier: workspace:*
+        version: link:../engine-tfjs
+      '@quantab/ensembles':
+        specifier: workspace:*
+        version: link:../ensembles
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/foundation':
+        specifier: workspace:*
+        version: link:../foundation
+      '@quantab/model':
+        specifier: workspace:*
+        version: link:../model
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../objectives
+      '@quantab/optimizers':
+        specifier: workspace:*
+        version: link:../optimizers
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+      '@quantab/report':
+        specifier: workspace:*
+        version: link:../report
+      '@quantab/study':
+        specifier: workspace:*
+        version: link:../study
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@quantab/training':
+        specifier: workspace:*
+        version: link:../training
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+    devDependencies:
+      '@types/write-file-atomic':
+        specifier: ^4.0.3
+        version: 4.0.3
+
   packages/report:
     dependencies:
       '@observablehq/plot':
@@ -973,6 +1040,9 @@ packages:
   '@types/unist@3.0.3':
     resolution: {integrity: sha512-ko/gIFJRv177XgZsZcBwnqJN5x/Gien8qNOn0D5bQU/zAzVf9Zt3BlcUiLqhV9y4ARk0GbT3tnUiPNgnTXzc/Q==}
 
+  '@types/write-file-atomic@4.0.3':
+    resolution: {integrity: sha512-qdo+vZRchyJIHNeuI1nrpsLw+hnkgqP/8mlaN6Wle/NKhydHmUN9l4p3ZE8yP90AJNJW4uB8HQhedb4f1vNayQ==}
+
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
 
@@ -1440,6 +1510,10 @@ packages:
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
+
+  imurmurhash@0.1.4:
+    resolution: {integrity: sha512-JmXMZ6wuvDmLiHEml9ykzqO6lwFbof0GG4IkcGaENdCRDDmMVnny7s5HsIgHCbaq0w2MyPhDqkhTUgS2LU2PHA==}
+    engines: {node: '>=0.8.19'}
 
   internmap@2.0.3:
     resolution: {integrity: sha512-5Hh7Y1wQbvY5ooGgPbDaL5iYLAPzMTUrjMulskHLH6wnv/A+1q5rgEaiuqEjB+oxGXIVZs1FF+R/KPN3ZSQYYg==}
@@ -2036,6 +2110,10 @@ packages:
     resolution: {integrity: sha512-H0JI9LVt7/5He3fR81CrPAOPqKcL/++Ah0C64C9/E9vyj2cLgUta7KT/fidjyGbKm5lqhESt+KCglLlcqNDW9Q==}
     engines: {node: '>=12'}
 
+  write-file-atomic@6.0.0:
+    resolution: {integrity: sha512-GmqrO8WJ1NuzJ2DrziEI2o57jKAVIQNf8a18W3nCYU3H7PNWqCCVTeH6/NQE93CIllIgQS98rrmVkYgTX9fFJQ==}
+    engines: {node: ^18.17.0 || >=20.5.0}
+
   yaml@2.9.1:
     resolution: {integrity: sha512-3NxN8+78OdzbT7C/WjGsyfPAtJaN3FNDsWxv7Y7mcDsT/oOmgW8BpyQQFFBnvZE3j9Y2Sdz1ULFLezL7Eb2yFw==}
     engines: {node: '>= 14.6'}
@@ -2579,6 +2657,10 @@ snapshots:
 
   '@types/unist@3.0.3': {}
 
+  '@types/write-file-atomic@4.0.3':
+    dependencies:
+      '@types/node': 20.19.43
+
   '@vitest/expect@4.1.12':
     dependencies:
       '@standard-schema/spec': 1.1.0
@@ -3063,6 +3145,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ignore@5.3.2: {}
+
+  imurmurhash@0.1.4: {}
 
   internmap@2.0.3: {}
 
@@ -3564,6 +3648,11 @@ snapshots:
       stackback: 0.0.2
 
   worker-f@0.1.25: {}
+
+  write-file-atomic@6.0.0:
+    dependencies:
+      imurmurhash: 0.1.4
+      signal-exit: 4.1.0
 
   yaml@2.9.1: {}
 
