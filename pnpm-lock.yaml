@@ -397,6 +397,9 @@ importers:
       '@quantab/datasets':
         specifier: workspace:*
         version: link:../packages/datasets
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../packages/engine-native
       '@quantab/engine-tfjs':
         specifier: workspace:*
         version: link:../packages/engine-tfjs
