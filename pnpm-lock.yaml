@@ -7,6 +7,61 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@huggingface/hub':
+        specifier: ^2.17.11
+        version: 2.17.11
+      '@observablehq/plot':
+        specifier: ^0.6.17
+        version: 0.6.19
+      '@tensorflow/tfjs-backend-wasm':
+        specifier: 4.22.0
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 4.22.0
+        version: 4.22.0
+      adm-zip:
+        specifier: ^0.6.1
+        version: 0.6.1
+      bullmq:
+        specifier: ^6.9.0
+        version: 6.9.0(ioredis@6.2.0)
+      commander:
+        specifier: ^14.0.0
+        version: 14.0.3
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
+      hyparquet:
+        specifier: ^1.35.0
+        version: 1.35.0
+      hyparquet-compressors:
+        specifier: ^1.1.2
+        version: 1.1.2
+      ioredis:
+        specifier: ^6.2.0
+        version: 6.2.0
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
+      linkedom:
+        specifier: ^0.18.12
+        version: 0.18.15
+      papaparse:
+        specifier: ^5.7.2
+        version: 5.7.2
+      read-excel-file:
+        specifier: ^9.3.20
+        version: 9.3.20
+      write-file-atomic:
+        specifier: ^6.0.0
+        version: 6.0.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.0
@@ -20,6 +75,9 @@ importers:
       fast-check:
         specifier: ^4.0.0
         version: 4.11.1
+      node-api-headers:
+        specifier: ^1.9.0
+        version: 1.9.0
       tsx:
         specifier: ^4.20.0
         version: 4.23.16
@@ -445,6 +503,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      quantab:
+        specifier: workspace:*
+        version: link:../packages/quantab
 
 packages:
 
