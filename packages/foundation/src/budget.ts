@@ -1,0 +1,68 @@
+/** Estimates a job's memory from the shapes alone, before anything runs. */
+import { totalmem } from "node:os";
+import { UsageError } from "@quantab/core";
+import { digitCount } from "./context/class-tree.js";
+import { footprint } from "./network/forward.js";
+import type { Network } from "./network/stages.js";
+
+export interface Job {
+  readonly title: string;
+  readonly network: Network;
+  readonly parameters: number;
+  readonly rows: number;
+  /** In one view. */
+  readonly columns: number;
+  readonly classes: number;
+  readonly views: number;
+}
+
+export interface Budget {
+  /** The peak with one view in memory at a time. */
+  readonly leastBytes: number;
+  /** What each view that keeps its cache adds. */
+  readonly cacheBytes: number;
+  /** How many views keep their caches between calls. */
+  readonly cachedViews: number;
+}
+
+/** Node itself, the compiled programs and their chunks. */
+const OVERHEAD_BYTES = 250e6;
+
+/** Caches are a convenience, so they may fill only this share of the limit. */
+const CACHE_SHARE = 0.5;
+
+/** Refuses a job that cannot fit. A limit of 0 stands for the machine's memory, or the container's. */
+export function planMemory(job: Job, limitMb: number): Budget {
+  const limit = limitMb * 1e6 || Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const { leastBytes, cacheBytes } = bytesFor(job, job.rows);
+  if (leastBytes > limit) {
+    let rows = job.rows;
+    while (rows > 0 && bytesFor(job, rows).leastBytes > limit) rows = Math.floor(rows * 0.8);
+    const advice =
+      rows > 0
+        ? `Use a sample of about ${rows} rows, fewer columns, or a trained backbone such as tabm.`
+        : "No number of rows fits: use fewer columns, a smaller backbone, or a machine with more memory.";
+    throw new UsageError(
+      `${job.title} needs about ${showBytes(leastBytes)} for ${job.rows} rows of ${job.columns} columns, and the ` +
+        `limit is ${showBytes(limit)}. ${advice}`,
+      { code: "out_of_memory", neededBytes: leastBytes, limitBytes: limit },
+    );
+  }
+  // The least already holds one cache, so a lone view always keeps its own.
+  const spare = Math.max(0, Math.floor((CACHE_SHARE * limit - leastBytes) / cacheBytes));
+  return { leastBytes, cacheBytes, cachedViews: spare >= job.views - 1 ? job.views : spare };
+}
+
+function bytesFor({ network, parameters, columns, classes }: Job, rows: number): Omit<Budget, "cachedViews"> {
+  const { cache, widest, token } = footprint(network, rows, columns);
+  // Many classes take a memory for each digit of the labels, and for each level of their tree.
+  const digits = digitCount(classes, network.classes);
+  const cacheBytes = 4 * cache * digits;
+  // Weights are held as read and as packed. A stage has its input and output, and the last one's await collection.
+  const working = 2 * parameters + (2 + digits) * widest + 12 * token;
+  return { cacheBytes, leastBytes: OVERHEAD_BYTES + cacheBytes + 4 * working };
+}
+
+export function showBytes(bytes: number): string {
+  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}

@@ -1,0 +1,114 @@
+/** Fetches one pinned file from the Hugging Face hub, into the cache that the hub's own clients use. */
+import { createHash, randomUUID } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { mkdir, rename, rm, symlink } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { QuantabError } from "@quantab/core";
+import { isFile, sha256OfFile } from "./file.js";
+
+export interface HubFile {
+  readonly repository: string;
+  /** A commit, so that the file cannot change. */
+  readonly revision: string;
+  readonly name: string;
+  readonly bytes: number;
+  readonly sha256: string;
+}
+
+export interface Download {
+  readonly signal?: AbortSignal;
+  /** Called with the share received, at most once for each hundredth. */
+  onProgress?(fraction: number): void;
+}
+
+/** Where the cache keeps the file: under its hash, and linked, or on Windows copied, under its name. */
+export function cachePaths(file: HubFile): [blob: string, snapshot: string] {
+  const { HF_HUB_CACHE, HUGGINGFACE_HUB_CACHE, HF_HOME, XDG_CACHE_HOME } = process.env;
+  const home = HF_HOME || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "huggingface");
+  const cache = (HF_HUB_CACHE || HUGGINGFACE_HUB_CACHE || join(home, "hub")).replace(
+    /^~(?=$|[/\\])/,
+    homedir,
+  );
+  const folder = join(cache, `models--${file.repository.replace("/", "--")}`);
+  return [join(folder, "blobs", file.sha256), join(folder, "snapshots", file.revision, file.name)];
+}
+
+/** The path of a copy with the right hash. Nothing gets its name in the cache before it has been checked. */
+export async function fetchFromHub(file: HubFile, download: Download = {}): Promise<string> {
+  const [blob, snapshot] = cachePaths(file);
+  for (const path of [snapshot, blob]) {
+    if (isFile(path) && sha256OfFile(path) === file.sha256) return path;
+  }
+  const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
+  const url = `${endpoint}/${file.repository}/resolve/${file.revision}/${file.name}`;
+  const partial = `${blob}.${randomUUID()}.incomplete`;
+  try {
+    for (const path of [snapshot, blob]) await rm(path, { force: true });
+    if (/^(1|true|on|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? "")) throw new Error("HF_HUB_OFFLINE is set");
+    await mkdir(dirname(blob), { recursive: true });
+    await pipeline(receive(url, file, download), createWriteStream(partial));
+    await rename(partial, blob);
+  } catch (cause) {
+    await rm(partial, { force: true }).catch(() => undefined);
+    const { message, cause: inner } = cause as Error;
+    const reason = download.signal?.aborted
+      ? "it was stopped"
+      : inner instanceof Error
+        ? inner.message
+        : message;
+    throw new QuantabError(
+      `Could not download ${file.name} from ${file.repository}: ${reason}. ` +
+        "Try again, or get the file another way and name it with --checkpoint.",
+      { code: "download_failed", url },
+      { cause },
+    );
+  }
+  try {
+    await mkdir(dirname(snapshot), { recursive: true });
+    await symlink(relative(dirname(snapshot), blob), snapshot);
+    return snapshot;
+  } catch {
+    // The link is a courtesy to other clients. Windows may forbid it, or another process may have been first.
+    return blob;
+  }
+}
+
+/** The body, piece by piece. It throws, after the last piece at the latest, unless that was the right file. */
+async function* receive(
+  url: string,
+  file: HubFile,
+  { signal, onProgress }: Download,
+): AsyncIterable<Uint8Array> {
+  const { HF_TOKEN, HF_HUB_DOWNLOAD_TIMEOUT } = process.env;
+  const seconds = Number(HF_HUB_DOWNLOAD_TIMEOUT) || 30;
+  const request = new AbortController();
+  const stop = (): void => request.abort();
+  const silence = setTimeout(() => request.abort(new Error(`nothing came for ${seconds} s`)), seconds * 1000);
+  try {
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", stop);
+    // `fetch` drops the token when the hub redirects to its storage on another host.
+    const headers = HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN.trim()}` } : undefined;
+    const response = await fetch(url, { headers, signal: request.signal });
+    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+    const hash = createHash("sha256");
+    let [received, percent] = [0, -1];
+    for await (const piece of response.body as unknown as AsyncIterable<Uint8Array>) {
+      silence.refresh();
+      received += piece.length;
+      if (received > file.bytes) break;
+      hash.update(piece);
+      yield piece;
+      if (Math.floor((100 * received) / file.bytes) > percent) onProgress?.(received / file.bytes);
+      percent = Math.floor((100 * received) / file.bytes);
+    }
+    if (received !== file.bytes) throw new Error(`what came is not ${file.bytes} bytes long`);
+    if (hash.digest("hex") !== file.sha256) throw new Error("what came has the wrong SHA-256");
+  } finally {
+    clearTimeout(silence);
+    signal?.removeEventListener("abort", stop);
+    stop();
+  }
+}

@@ -1,0 +1,30 @@
+import { type Checkpoint, unsupported } from "./checkpoint.js";
+
+/** No size in a real configuration comes near this; it keeps a damaged one from asking for endless work. */
+const LARGEST = 2 ** 14;
+
+/**
+ * The checkpoint's `config`, read as `defaults` declares it: each value is a switch or a count. Python's `None`
+ * takes the default. `required` lists the allowed values of settings that select some other architecture.
+ */
+export function readSettings<Settings extends Record<string, number | boolean>>(
+  { path, metadata }: Checkpoint,
+  defaults: Settings,
+  required: Readonly<Record<string, readonly unknown[]>>,
+): Settings {
+  const config = metadata.get("config");
+  if (!(config instanceof Map)) throw unsupported(path, 'it has no "config"');
+  for (const [name, allowed] of Object.entries(required)) {
+    if (config.has(name) && !allowed.includes(config.get(name))) {
+      throw unsupported(path, `its setting "${name}" is not ${JSON.stringify(allowed[0])}`);
+    }
+  }
+  const entries = Object.entries(defaults).map(([name, fallback]) => {
+    const value = config.get(name) ?? fallback;
+    const sound = typeof value === "boolean" || (Number.isInteger(value) && value >= -1 && value <= LARGEST);
+    if (!sound || typeof value !== typeof fallback)
+      throw unsupported(path, `its setting "${name}" makes no sense`);
+    return [name, value];
+  });
+  return Object.fromEntries(entries);
+}

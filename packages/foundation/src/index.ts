@@ -1,0 +1,32 @@
+/**
+ * Tabular foundation models: pretrained networks that take the training rows as context, and learn from them
+ * in one forward pass.
+ *
+ * @module
+ */
+import type { EstimatorMethods, PluginFactory } from "@quantab/core";
+import { defineFoundationModel, type FoundationOptions } from "./estimator.js";
+import { tabfmFamily } from "./models/tabfm.js";
+import { tabiclFamily } from "./models/tabicl.js";
+import { tabpfnFamily } from "./models/tabpfn.js";
+
+export type { FoundationOptions } from "./estimator.js";
+
+/** Makes a foundation model's estimator from its options. */
+export type FoundationModel = PluginFactory<FoundationOptions, EstimatorMethods>;
+
+/**
+ * TabICL v2 (arXiv:2602.11139). Without `checkpoint`, its weights are downloaded on first use.
+ *
+ * @example await fit(rows, { target: "price", backbone: tabicl({ views: 4 }) });
+ */
+export const tabicl: FoundationModel = defineFoundationModel(tabiclFamily);
+
+/** TabPFN-3, from a `checkpoint` that you obtained under its non-commercial licence. */
+export const tabpfn: FoundationModel = defineFoundationModel(tabpfnFamily);
+
+/** TabFM 1.0, from a `checkpoint` that you obtained under its non-commercial licence. */
+export const tabfm: FoundationModel = defineFoundationModel(tabfmFamily);
+
+/** All the foundation models. */
+export const foundationModels: readonly FoundationModel[] = [tabicl, tabpfn, tabfm];

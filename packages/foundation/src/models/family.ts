@@ -1,0 +1,43 @@
+/** All that tells one foundation model from another. The estimator is written once, over this. */
+import type { Task } from "@quantab/core";
+import type { Checkpoint } from "../checkpoint/checkpoint.js";
+import type { HubFile } from "../checkpoint/hub.js";
+import type { Coding } from "../context/features.js";
+import type { Normaliser, Scaler } from "../context/scalers.js";
+import type { Network } from "../network/stages.js";
+
+/** All three packages divide logits by this before the softmax. */
+export const TEMPERATURE = 0.9;
+
+/** A network, and what its checkpoint says about its use. */
+export interface Pretrained extends Network {
+  /** The most columns in one view. */
+  readonly maxColumns: number;
+  /** Tensors that the checkpoint may hold besides the network's weights. */
+  readonly extraTensors: readonly string[];
+  /** The mean of a regressor's outputs for one row, in standardised units. */
+  mean(outputs: Float32Array): number;
+  /** Their quantiles at increasing levels, if the outputs are a distribution. */
+  quantiles?(outputs: Float32Array, levels: readonly number[]): number[];
+}
+
+export interface Family {
+  /** As `--backbone` takes it. */
+  readonly name: string;
+  /** As its authors write it. */
+  readonly title: string;
+  readonly defaultViews: number;
+  /** Where the weights come from: files that may be fetched, or a repository with terms for the user to accept. */
+  readonly weights:
+    | { readonly kind: "open"; readonly files: Readonly<Record<Task, HubFile>> }
+    | { readonly kind: "restricted"; readonly repository: string; readonly licence: string };
+  readonly coding: Coding;
+  /** What is averaged over a classifier's views. */
+  readonly averages: "logits" | "probabilities";
+  /** Fits the first channel of a cell to one feature of the context. */
+  fitScaler(values: Float64Array, normaliser: Normaliser): Scaler;
+  /** The second channel, if there is one. */
+  flag?(value: number, categorical: boolean): number;
+  /** Builds the network that the checkpoint describes. */
+  open(checkpoint: Checkpoint): Pretrained;
+}
