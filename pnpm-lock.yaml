@@ -504,7 +504,7 @@ importers:
         specifier: ^0.3.25
         version: 0.3.25
       quantab:
-        specifier: workspace:*
+        specifier: workspace:../packages/quantab
         version: link:../packages/quantab
 
 packages:
