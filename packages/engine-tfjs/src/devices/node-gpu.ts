@@ -1,9 +1,9 @@
 /** TensorFlow's C library, which takes a CUDA device if it finds one and the processor otherwise. */
 import { sizeOf } from "@quantab/tensor/internal";
 import * as tf from "@tensorflow/tfjs-core";
+import { loadNodeBackend } from "#peers";
 import type { Device, Kernel } from "../device.js";
 import { commonKernels } from "../kernels.js";
-import { loadNodeBackend } from "../peers.js";
 
 /** The parts of the backend that reach TensorFlow's own operations. A number is a tensor's handle. */
 interface Backend {

@@ -1,8 +1,8 @@
 /** WebGPU: the browser's, or Dawn in Node. */
 import * as tf from "@tensorflow/tfjs-core";
+import { loadWebgpuBackend } from "#peers";
 import type { Device } from "../device.js";
 import { commonKernels } from "../kernels.js";
-import { loadWebgpuBackend } from "../peers.js";
 import { unavailable } from "../unavailable.js";
 import { shaderKernels } from "./shaders.js";
 
