@@ -64,14 +64,16 @@ function findMark(
       else if (!cell.includes(",")) doubtful ??= cell;
     }
   }
-  if (proven.size === 1) return [...proven][0];
-  if (proven.size > 0) return undefined;
-  if (delimiter.startsWith(";") && doubtful) {
+  if (proven.size > 1) return undefined;
+  const [mark] = proven;
+  if (doubtful && (mark === "," || (!mark && delimiter.startsWith(";")))) {
+    const reading = mark ? "marks thousands, as the file has decimal commas" : "is a decimal point";
     warnings.push({
       code: "ambiguous_number",
-      message: `Numbers such as ${doubtful} are read with a decimal point. If the point marks thousands, save the file without it.`,
+      message: `The point in numbers such as ${doubtful} ${reading}. If that is wrong, save the file with decimal points and no thousands separators.`,
     });
   }
+  if (mark) return mark;
   // Many lines separated by commas, and no proof of a decimal comma among them: "1,234" is a thousand.
   return delimiter.startsWith(",") && sample.length > 20 ? "." : undefined;
 }

@@ -3,10 +3,12 @@
  *
  * @module
  */
+import { beyondarena } from "./loaders/beyondarena.js";
 import { file, folder } from "./loaders/local.js";
+import { openml } from "./loaders/openml.js";
 import { synthetic } from "./loaders/synthetic.js";
 
-export { file, folder, synthetic };
+export { beyondarena, file, folder, openml, synthetic };
 
 /** Every built-in loader. */
-export const loaders = [folder, file, synthetic] as const;
+export const loaders = [folder, file, synthetic, beyondarena, openml] as const;

@@ -2,7 +2,13 @@
 import { DataError, isQuantabError, type Table } from "@quantab/core";
 import { ColumnBuilder, checkTableSize } from "@quantab/core/rows";
 import { parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { decompressLz4Raw, compressors as standard } from "hyparquet-compressors";
+
+const compressors: typeof standard = {
+  ...standard,
+  // The library fails on the empty page that pyarrow writes where a column is all gaps.
+  LZ4_RAW: (input, length) => (length === 0 ? new Uint8Array() : decompressLz4Raw(input, length)),
+};
 
 /** The columns of a Parquet file, without the index that pandas may have added. */
 export async function readParquet(file: ArrayBuffer): Promise<Table> {

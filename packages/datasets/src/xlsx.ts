@@ -7,6 +7,8 @@ import { isBlank } from "./header.js";
 
 /** The most bytes that a workbook may unpack to. */
 const UNPACKED_LIMIT = 2 ** 28;
+/** The most cells, filled or not, that its sheets may span. */
+const AREA_LIMIT = 20_000_000;
 
 /** The sheet with the most filled cells. A formula gives the value that was last computed for it. */
 export async function readXlsx(file: ArrayBuffer, warnings: Warning[]): Promise<Table> {
@@ -24,7 +26,10 @@ export async function readXlsx(file: ArrayBuffer, warnings: Warning[]): Promise<
         message: `The fullest sheet, ${JSON.stringify(chosen.sheet)}, is read, and not ${listNames(others)}.`,
       });
     }
-    return tableFromLines(chosen.data, warnings);
+    return tableFromLines(
+      chosen.data.map((cells) => cells.map(mendTime)),
+      warnings,
+    );
   } catch (error) {
     if (isQuantabError(error)) throw error;
     const message = `it is a damaged workbook (${(error as Error).message}). Save it again as xlsx.`;
@@ -32,8 +37,13 @@ export async function readXlsx(file: ArrayBuffer, warnings: Warning[]): Promise<
   }
 }
 
-/** Reads the archive's directory, and unpacks nothing. */
+/** The library rounds a serial number down, so that 10:00 may come back a millisecond short. */
+function mendTime(cell: unknown): unknown {
+  return cell instanceof Date && cell.getUTCMilliseconds() === 999 ? new Date(cell.getTime() + 1) : cell;
+}
+
 function checkArchive(bytes: Uint8Array): void {
+  // The first pass reads the archive's directory, and unpacks nothing.
   let [unpacked, isWorkbook] = [0, false];
   unzipSync(bytes, {
     filter({ name, originalSize }) {
@@ -50,9 +60,29 @@ function checkArchive(bytes: Uint8Array): void {
   if (unpacked > UNPACKED_LIMIT) {
     throw new DataError(
       `it unpacks to more than ${UNPACKED_LIMIT / 2 ** 20} MiB, the limit for xlsx. Save it as CSV.`,
-      {
-        code: "file_too_large",
-      },
+      { code: "file_too_large" },
     );
   }
+  const parts = Object.values(unzipSync(bytes, { filter: ({ name }) => name.endsWith(".xml") }));
+  if (parts.reduce((cells, part) => cells + areaOf(new TextDecoder().decode(part)), 0) > AREA_LIMIT) {
+    throw new DataError(
+      `its sheets span more than ${AREA_LIMIT} cells, the limit for xlsx. Clear stray cells far from the table.`,
+      { code: "too_many_cells" },
+    );
+  }
+}
+
+/** The rectangle that the library would fill for a sheet: one stray value in its far corner makes it vast. */
+function areaOf(xml: string): number {
+  let [rows, filledRows, columns] = [0, 0, 0];
+  for (const [, letters, row, empty] of xml.matchAll(/\sr=["']([A-Z]*)(\d+)["'][^<>/]{0,200}(\/?)/g)) {
+    rows = Math.max(rows, Number(row));
+    if (empty || !letters) continue;
+    filledRows = Math.max(filledRows, Number(row));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((n, letter) => 26 * n + letter.charCodeAt(0) - 64, 0),
+    );
+  }
+  return rows + filledRows * columns;
 }

@@ -1,6 +1,7 @@
-/** The JSON files that describe a dataset. */
-import { DataError } from "@quantab/core";
+/** The files of a published dataset. */
+import { DataError, type Table } from "@quantab/core";
 import type { ZodMiniType } from "zod/mini";
+import { parseTable } from "../formats.js";
 
 /** Parses JSON of a known shape. `source` is the file or address, for the message. */
 export function parseDocument<Value>(bytes: Uint8Array, shape: ZodMiniType<Value>, source: string): Value {
@@ -20,4 +21,11 @@ export function parseDocument<Value>(bytes: Uint8Array, shape: ZodMiniType<Value
       path: source,
     },
   );
+}
+
+/** Parses a table that must be Parquet: a proxy's page of HTML would otherwise pass for CSV. */
+export async function parseParquet(bytes: Uint8Array, source: string): Promise<Table> {
+  if (new TextDecoder().decode(bytes.subarray(0, 4)) === "PAR1")
+    return (await parseTable(bytes, source)).table;
+  throw new DataError(`${source} is not a Parquet file.`, { code: "bad_parquet", path: source });
 }

@@ -17,3 +17,9 @@ export function splitNames(names: string): string[] {
     .map((name) => name.trim())
     .filter((name) => name !== "");
 }
+
+/** Choose among a benchmark's official splits. */
+export const SPLIT_OPTIONS = {
+  repeat: { type: "integer", default: 0, min: 0, description: "The repeat of the official split." },
+  fold: { type: "integer", default: 0, min: 0, description: "The fold of the official split." },
+} as const;
