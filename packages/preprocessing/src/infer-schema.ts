@@ -78,6 +78,10 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
   const filled = [...counts.keys()].filter((level) => counts[level] > 0 && !isPlaceholder(levels[level]));
   const rowsOf = (some: number[]): number => some.reduce((total, level) => total + counts[level], 0);
   const rows = rowsOf(filled);
+  const doubt = (cause: string): void => {
+    const message = `Column ${JSON.stringify(name)} is read as a category: ${cause}.`;
+    warnings.push({ code: "mixed_column", message, column: name });
+  };
   const holds = (what: string, fits: (level: number) => boolean): boolean => {
     const strays = filled.filter((level) => !fits(level));
     const strayRows = rowsOf(strays);
@@ -85,15 +89,16 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
     // A short scale with a recurring word, such as 0, 1, 2 and "3+", is a category with no mistake in it.
     const scale = filled.length <= 12 && strays.every((level) => counts[level] >= 5);
     if (strayRows <= 1 || (strayRows <= rows / 10 && !scale)) return true;
-    warnings.push({
-      code: "mixed_column",
-      message: `Column ${JSON.stringify(name)} is read as a category: most of it is ${what}, but ${strayRows} rows hold text such as ${quote(levels[strays[0]])}.`,
-      column: name,
-    });
+    doubt(`most of it is ${what}, but ${strayRows} rows hold text such as ${quote(levels[strays[0]])}`);
     return false;
   };
 
-  if (holdsCodes(filled.map((level) => levels[level].trim()))) return undefined;
+  if (holdsCodes(filled.map((level) => levels[level].trim()))) {
+    const codes = filled.filter((level) => isCode(levels[level].trim()));
+    if (rowsOf(codes) < rows / 20)
+      doubt(`a few cells, such as ${quote(levels[codes[0]])}, are written as codes`);
+    return undefined;
+  }
   const numbers = levels.map(parseNumber);
   const style = findStyle(numbers);
   if (holds("numbers", (level) => fitsStyle(numbers[level], style))) {

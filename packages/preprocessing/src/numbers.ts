@@ -54,9 +54,10 @@ export function findStyle(readings: Readings): NumberStyle {
     // 950 beside 1,234 marks thousands: whoever drops the zeros of 950,000 writes 1,2 somewhere too.
     const grouped = numbers.some((reading) => !isAmbiguous(reading) && reading["."] !== 0);
     const commas = numbers.some((reading) => Math.abs(reading["."]) > Math.abs(reading[","]));
-    if (commas && grouped) mark = ".";
-    // With no comma in sight, a point is a decimal point unless it is on money, which has no thousandths.
-    if (!commas) mark = numbers.some((reading) => isCurrency(reading.unit)) ? "," : ".";
+    // With no comma in sight, a point is a decimal point, except on euros, which have no thousandths.
+    const euros = numbers.some((reading) => reading.unit === "€");
+    if (!commas && !euros) mark = ".";
+    else if (grouped) mark = commas ? "." : ",";
   }
   // A currency sign may be left off. Any other unit changes the scale (1.2k beside 950), so all must have it.
   const units = numbers.filter((reading) => reading["."] !== 0).map((reading) => reading.unit);
