@@ -38,8 +38,8 @@ export interface Outcome {
 
 /** The plugins that a configuration stands for, once its preset is applied. */
 export interface Parts {
-  /** A backbone, or an estimator. */
-  readonly backbone: Plugin;
+  /** A backbone, or an estimator. Absent when the preset trains models of its own choice; nothing is tuned then. */
+  readonly backbone?: Plugin;
   /** An estimator has none. */
   readonly objective?: Plugin;
   /** An estimator has none. */

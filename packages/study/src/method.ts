@@ -21,11 +21,14 @@ export function resolveMethods(plan: CheckedPlan, trainer: Trainer): Method[] {
     const { parts, space, configure, free } = tunable(config, trainer, { ...plan.search, ...search });
     checkOverrides(search, free);
     allFree.push(...free);
-    const [backbone, objective] = [parts.backbone.name, parts.objective?.name ?? ""];
+    const [backbone, objective] = [
+      parts.backbone?.name ?? String(config.preset),
+      parts.objective?.name ?? "",
+    ];
     const searched = trials > 0 && Object.keys(space).length > 0;
     const { startupTrials, searchSeconds, ensembleSize = null, analysis = null } = plan;
     // TabPack's conservative evaluation: one run selects the members, and each seed trains only those anew.
-    const packed = trials > 0 && (parts.backbone as Backbone).pack !== undefined;
+    const packed = trials > 0 && (parts.backbone as Backbone | undefined)?.pack !== undefined;
     const tuning: Config =
       searched && !packed ? { trials, startupTrials, searchSeconds, space } : { trials: Number(packed) };
     const record = {

@@ -52,6 +52,23 @@ const LARGEST = [
   "sf_permit_time",
 ];
 
+/** Thirteen whose rows are public elsewhere too, smallest first. */
+const REDUCED = [
+  "cirrhosis_patient_survival_prediction",
+  "blood_tests_drink_prediction",
+  "obesity_estimation",
+  "forest_fires",
+  "student_portuguese_performance",
+  "qsar_fish_toxicity",
+  "concrete_compressive_strength",
+  "healthcare_insurance_expenses",
+  "airfoil_self_noise",
+  "garments_worker_productivity",
+  "wine_quality",
+  "houses",
+  "diamonds",
+];
+
 const FIGURE_1_OBJECTIVES = [
   "mse",
   "mae",
@@ -88,6 +105,12 @@ const withAdaqr = (objectives: readonly string[]): PlanMethod[] =>
 
 const ALL = arena([...TINY, ...MIDDLING, ...LARGEST]);
 const NOT_TINY = arena([...MIDDLING, ...LARGEST]);
+const NARROW: Plan["search"] = {
+  "backbone.layers": { kind: "uniform", low: 1, high: 3, step: 1 },
+  "backbone.width": { kind: "uniform", low: 32, high: 128, step: 16 },
+  "objective.bins": { kind: "uniform", low: 32, high: 128, step: 32 },
+  "objective.quantiles": { kind: "uniform", low: 32, high: 128, step: 32 },
+};
 const COHORTS = { cohorts: [5, 10] };
 
 /** The shipped plans, by name. */
@@ -100,12 +123,17 @@ export const plans: Readonly<Record<string, Plan>> = {
     trials: 12,
     startupTrials: 6,
     seeds: 5,
-    search: {
-      "backbone.layers": { kind: "uniform", low: 1, high: 3, step: 1 },
-      "backbone.width": { kind: "uniform", low: 32, high: 128, step: 16 },
-      "objective.bins": { kind: "uniform", low: 32, high: 128, step: 32 },
-      "objective.quantiles": { kind: "uniform", low: 32, high: 128, step: 32 },
-    },
+    search: NARROW,
+  },
+  reduced: {
+    description:
+      "The paper's four leading objectives on 13 of its datasets, in narrow networks and short searches.",
+    datasets: arena(REDUCED),
+    methods: on("mlp", [...LEADERS, "adaqr"]),
+    trials: 20,
+    startupTrials: 10,
+    seeds: 5,
+    search: NARROW,
   },
   "figure-1": {
     description: "Eighteen objectives on the MLP.",

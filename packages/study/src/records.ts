@@ -40,7 +40,7 @@ export interface DatasetRecord {
 export interface MethodRecord {
   /** Unique in the study. */
   readonly name: string;
-  /** The plugin's name. */
+  /** The plugin's name, or that of a preset that chooses its own models. */
   readonly backbone: string;
   /** The plugin's name; empty for an estimator, which has none. */
   readonly objective: string;

@@ -1,4 +1,4 @@
-/** A plan's datasets. Each is loaded once to be checked, and again when its turn comes, so few are in memory. */
+/** A plan's datasets. A large one is loaded to be checked, dropped, and loaded again when its turn comes. */
 import {
   DataError,
   type Dataset,
@@ -19,9 +19,12 @@ export interface Source {
   readonly record: DatasetRecord;
   /** Validation and test rows together, at most, in one split. */
   readonly heldOutRows: number;
-  /** Loads it again, and returns the way to each split. */
+  /** Returns the way to each split. */
   open(): Promise<(fold: number) => Split>;
 }
+
+/** Up to this size, 8 MB, a dataset stays in memory. */
+const KEPT_CELLS = 2 ** 20;
 
 /** Checks each loader's options, and loads nothing. */
 export function createLoaders(plan: CheckedPlan, plugins: readonly HasDefinition[]): DatasetLoader[] {
@@ -62,22 +65,26 @@ export async function surveySource(
     folds: countSplits(plan),
   };
   const heldOutRows = validation.rows + test.rows + (plan.folds ? train.rows : 0);
-  return { record, heldOutRows, open: () => reopen(loader, record, plan, signal) };
+  const kept = (train.rows + heldOutRows) * train.columns.length <= KEPT_CELLS ? dataset : undefined;
+  const open = async (): Promise<(fold: number) => Split> => {
+    const whole = kept ?? (await reload(loader, record, signal));
+    return (fold) => {
+      const part = plan.folds ? foldOf(whole, plan.folds.count, fold) : whole;
+      return { dataset: part, hash: plan.folds ? hashDataset(part) : record.hash };
+    };
+  };
+  return { record, heldOutRows, open };
 }
 
-async function reopen(
+async function reload(
   loader: DatasetLoader,
   { name, hash }: DatasetRecord,
-  { folds }: CheckedPlan,
   signal: AbortSignal,
-): Promise<(fold: number) => Split> {
+): Promise<Dataset> {
   const dataset = await loader.load({ signal });
-  if (hashDataset(dataset) !== hash) {
-    throw new DataError(`The dataset "${name}" changed while the study ran. Restore it, and resume.`, {
-      code: "dataset_changed",
-      dataset: name,
-    });
-  }
-  const hashed = (part: Dataset): Split => ({ dataset: part, hash: hashDataset(part) });
-  return (fold) => (folds ? hashed(foldOf(dataset, folds.count, fold)) : { dataset, hash });
+  if (hashDataset(dataset) === hash) return dataset;
+  throw new DataError(`The dataset "${name}" changed while the study ran. Restore it, and resume.`, {
+    code: "dataset_changed",
+    dataset: name,
+  });
 }

@@ -39,7 +39,7 @@ export function tunable(
   for (const section of SECTIONS) {
     const declared: Options =
       (section === "training" ? parts.training : parts[section]?.definition.options) ?? {};
-    const hints = (section !== "backbone" && parts.backbone.definition.hints[section]) || {};
+    const hints = (section !== "backbone" && parts.backbone?.definition.hints[section]) || {};
     for (const [option, declaration] of Object.entries(applyHints(declared, hints))) {
       if (sectionOf(config, section)[option] !== undefined) continue;
       const name = `${section}.${option}`;

@@ -59,9 +59,10 @@ export async function runSearch(request: SearchRequest): Promise<SearchSummary> 
   checkCount("threads", concurrency);
   const { parts, space, configure, free } = tunable(config, request, request.search);
   checkOverrides(request.search, free);
+  const backbone = parts.backbone?.name ?? "";
   if (Object.keys(space).length === 0) {
     throw new UsageError(
-      `There is nothing to tune: every option of "${parts.backbone.name}" and its partners is fixed or declares no search space.`,
+      `There is nothing to tune: every option of "${backbone}" and its partners is fixed or declares no search space.`,
       { code: "nothing_to_tune" },
     );
   }
@@ -75,7 +76,7 @@ export async function runSearch(request: SearchRequest): Promise<SearchSummary> 
       methods: [
         {
           name: cell.method,
-          backbone: parts.backbone.name,
+          backbone,
           objective: parts.objective?.name ?? "",
           seeds: 0,
           definition,

@@ -1,0 +1,79 @@
+/** `fit`, in the form in which a study calls it. */
+import { createRequire } from "node:module";
+import { adaqr } from "@quantab/adaqr";
+import { mlp } from "@quantab/backbones";
+import { createGenerator, type Dataset, type HasDefinition, type Json } from "@quantab/core";
+import type { Model, RegressionScores } from "@quantab/model";
+import { muon } from "@quantab/optimizers";
+import type { Job, Outcome, Parts, Trainer } from "@quantab/study";
+import type { Config } from "@quantab/study/store";
+import type { Engine } from "@quantab/tensor/internal";
+import { TRAINING_OPTIONS } from "@quantab/training";
+import { choose } from "./fit/choices.js";
+import { checkConfiguration } from "./fit/options.js";
+import { fit } from "./fit.js";
+import { withBuiltIns } from "./registry.js";
+
+/** Its runs share `engine`, and take one of its threads each. */
+export function createTrainer(engine: Engine | undefined, plugins: readonly HasDefinition[] = []): Trainer {
+  return {
+    version: createRequire(import.meta.url)("../package.json").version,
+    parts: (config) => partsOf(config, plugins),
+    async run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<Outcome> {
+      const { train, validation, target, categorical, ignore } = dataset;
+      const data = { validation, target, categorical, ignore };
+      const options = {
+        ...checkConfiguration(job.config),
+        ...data,
+        seed: job.seed,
+        plugins,
+        engine,
+        threads: 1,
+        signal,
+      };
+      const model = await fit(train, options);
+      const score = model.summary.validationError;
+      if (!job.final) return { score, selected: selectMembers(job, model, plugins) };
+      return { score, final: await evaluate(model, dataset, job.final.predictions) };
+    },
+  };
+}
+
+/** The plugins that `fit` trains for a configuration. */
+export function partsOf(config: Config, plugins: readonly HasDefinition[]): Parts {
+  const chosen = choose(checkConfiguration(config), withBuiltIns(plugins));
+  if (chosen.estimator) return { backbone: chosen.estimator };
+  if (!chosen.backbone && chosen.preset !== "paper") return {};
+  const { backbone = mlp(), objective = adaqr(), optimizer = muon() } = chosen;
+  return { backbone, objective, optimizer, training: TRAINING_OPTIONS };
+}
+
+/** For a pack that lists its members as `configurations`: the same, with those alone that the ensemble kept. */
+function selectMembers(
+  { config, seed }: Job,
+  model: Model,
+  plugins: readonly HasDefinition[],
+): Config | undefined {
+  const { backbone } = choose(config, withBuiltIns(plugins));
+  if (!backbone?.pack || !("configurations" in backbone.options)) return undefined;
+  const kept = new Set(model.summary.members.map(({ position }) => position));
+  const configurations = backbone.pack
+    .members(createGenerator(seed).fork("pack"))
+    .flatMap((member, position) => (kept.has(position) ? (member.backbone.configurations as Json[]) : []));
+  return { ...config, backbone: { name: backbone.name, ...backbone.given, configurations } };
+}
+
+async function evaluate(
+  model: Model,
+  dataset: Dataset,
+  predict: boolean,
+): Promise<Required<Outcome>["final"]> {
+  const { rows: _, ...test } = (await model.evaluate(dataset.test)).scores as RegressionScores;
+  const scores = { validation: { rmse: model.summary.validationError }, test };
+  if (!predict) return scores;
+  const predictions = {
+    validation: (await model.predictAsync(dataset.validation)).predictions,
+    test: (await model.predictAsync(dataset.test)).predictions,
+  };
+  return { ...scores, predictions };
+}

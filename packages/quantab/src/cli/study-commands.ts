@@ -1,0 +1,68 @@
+/** The commands that run studies, and their flags. Each loads its work only when it runs. */
+import { type Command, Option } from "commander";
+import { addFitFlags, count, type FitFlags, type ModelFlags } from "./flags.js";
+
+export interface TuneFlags extends FitFlags {
+  readonly trials: number;
+  readonly study: string;
+}
+
+export interface BenchFlags extends ModelFlags {
+  readonly study?: string;
+  readonly queue?: string;
+  readonly dryRun?: boolean;
+}
+
+export interface WorkerFlags extends ModelFlags {
+  readonly queue: string;
+  readonly lock: number;
+}
+
+export interface ExportFlags {
+  readonly list: "results" | "ensembles" | "trials" | "failures";
+  readonly json?: boolean;
+  readonly out?: string;
+}
+
+const STUDY = "the folder that keeps the runs; given again, it resumes";
+const QUEUE = "redis://host:port of Redis or Valkey; its password may be in QUANTAB_QUEUE_PASSWORD";
+
+function addRunFlags(command: Command): Command {
+  return command
+    .option("--engine <name>", "where to compute (default: the fastest that loads)")
+    .option("--threads <n>", "runs at once, on one thread each (default: all)", count);
+}
+
+export function addStudyCommands(program: Command): void {
+  addFitFlags(
+    program.command("tune").description("search one model's options for the lowest validation error"),
+  )
+    .requiredOption("--trials <n>", "how many trials the study is to hold", count)
+    .requiredOption("--study <folder>", STUDY)
+    .action(async (data, flags) => (await import("./tune.js")).runTune(data, flags));
+
+  addRunFlags(program.command("bench").description("tune and compare methods over datasets and seeds"))
+    .argument("<plan>", "a JSON file, or a shipped plan: quick, reduced, figure-1, table-1 to table-6, or e5")
+    .option("--study <folder>", STUDY)
+    .option("--queue <url>", `hand the runs to workers at ${QUEUE}`)
+    .option("--dry-run", "check the plan and count its runs")
+    .action(async (plan, flags) => (await import("./bench.js")).runBench(plan, flags));
+
+  addRunFlags(program.command("worker").description("train the runs that `bench --queue` hands out"))
+    .requiredOption("--queue <url>", QUEUE)
+    .option("--lock <seconds>", "if it is silent for this long, its runs go to other workers", count, 30)
+    .action(async (flags) => (await import("./worker.js")).runWorkerCommand(flags));
+
+  program
+    .command("export")
+    .description("write a study's records as CSV or JSON")
+    .argument("<study>", "the study's folder")
+    .addOption(
+      new Option("--list <name>", "which records the CSV holds")
+        .choices(["results", "ensembles", "trials", "failures"])
+        .default("results"),
+    )
+    .addOption(new Option("--json", "write the whole study as JSON").conflicts("list"))
+    .option("--out <file>", "write here, not to standard output")
+    .action(async (study, flags) => (await import("./export.js")).runExport(study, flags));
+}

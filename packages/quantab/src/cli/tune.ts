@@ -1,0 +1,24 @@
+import { checkOutput } from "../files.js";
+import { tune } from "../tune.js";
+import { printFit } from "./fit.js";
+import { fitOptionsOf } from "./fit-options.js";
+import { print } from "./print.js";
+import type { TuneFlags } from "./study-commands.js";
+import { showStudyProgress } from "./study-progress.js";
+
+export async function runTune(data: string, flags: TuneFlags): Promise<void> {
+  const options = await fitOptionsOf(flags);
+  await checkOutput(flags.out, [data, flags.val, flags.config, flags.checkpoint]);
+  const progress = showStudyProgress(process.stderr);
+  const { study, trials } = flags;
+  const model = await tune(data, { ...options, study, trials, onProgress: progress.update }).finally(
+    progress.clear,
+  );
+  await model.save(flags.out);
+  print(
+    `The best of ${model.trials.length} trials, as a file for "fit --config":`,
+    JSON.stringify(model.config),
+    "",
+  );
+  printFit(model, flags.out);
+}

@@ -1,0 +1,108 @@
+import { QuantabError, type Table, UsageError, type Warning } from "@quantab/core";
+import { readTable } from "@quantab/datasets";
+import type { Rows } from "@quantab/model";
+import type { SpaceOverrides, StudyProgress } from "@quantab/study";
+import type { Config, Trial } from "@quantab/study/store";
+import { partsOf } from "./bench-trainer.js";
+import { resolveEngine } from "./engines.js";
+import { readRows } from "./fit/fit.js";
+import { checkOptions, type FitOptions } from "./fit/options.js";
+import { type FittedModel, fit } from "./fit.js";
+import { fixedPart, narrowed } from "./tune-space.js";
+
+/** What `tune` can be told. An option of a plugin that is set here is not tuned. */
+export interface TuneOptions extends Omit<FitOptions, "onProgress" | "onEpoch"> {
+  /** The folder that keeps the trials. Given the same one again, the search resumes. */
+  readonly study: string;
+  /** How many trials the study is to hold at the end. */
+  readonly trials: number;
+  /** Replaces declared search spaces, by names such as "backbone.width". */
+  readonly search?: SpaceOverrides;
+  /** Trials at once, on one thread each. With more than one, the draws depend on which trials end first. */
+  readonly threads?: number;
+  /** Ends the search after about this long, with the best trial so far. */
+  readonly timeLimitMs?: number;
+  /** Ends the search with the best trial so far. */
+  readonly signal?: AbortSignal;
+  /** Called after each trial, and once a second. */
+  readonly onProgress?: (progress: StudyProgress) => void;
+}
+
+/** The best trial's model. */
+export interface TunedModel extends FittedModel {
+  /** With it, `fit` trains this model again. */
+  readonly config: Config;
+  /** Every trial in the study, by number. */
+  readonly trials: readonly Trial[];
+}
+
+/** The longest wait that a timer can take. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+/**
+ * Searches the options of one backbone, by default the MLP, and of its objective and optimizer, for the lowest
+ * validation error. Every trial is a call of `fit` with the same seed and the same held-out rows.
+ *
+ * @example const model = await tune("sales.csv", { target: "revenue", trials: 50, study: "sales-study" });
+ */
+export async function tune(data: string | Rows, options: TuneOptions): Promise<TunedModel> {
+  const { study: folder, trials, search, onProgress, ...fitOptions } = options;
+  checkOptions(fitOptions);
+  if (typeof folder !== "string") {
+    throw new UsageError('Name the folder that keeps the trials, as in { study: "trials" }.', {
+      code: "bad_option",
+      option: "study",
+    });
+  }
+  const { target, categorical, ignore, weight, time, group, task, seed = 0, timeLimitMs } = options;
+  const deadline = timeLimitMs
+    ? AbortSignal.timeout(Math.min(Math.ceil(timeLimitMs), LONGEST_MS))
+    : undefined;
+  const signal = AbortSignal.any([options.signal, deadline].filter((source) => source !== undefined));
+  const { config, plugins } = fixedPart(options);
+  const ranges = { ...narrowed(config, plugins), ...search };
+  const { hashTables, runSearch } = await import("@quantab/study");
+  const { engine, warnings } = await resolveEngine(options.engine, options.threads);
+  const tables: Table[] = [];
+  for (const source of [data, options.validation].filter((given) => given !== undefined)) {
+    const read = await (typeof source === "string" ? readTable(source) : readRows(source));
+    tables.push(read.table);
+    warnings.push(...read.warnings);
+  }
+
+  const settings = { target, categorical, ignore, weight, time, group, task };
+  const fitWith = (chosen: Config, limits: Pick<FitOptions, "threads" | "signal">): Promise<FittedModel> =>
+    fit(tables[0], { ...settings, ...chosen, validation: tables[1], seed, plugins, engine, ...limits });
+  /** The best model of this call, which need not be fitted again; or, failing any, one that was cut short. */
+  let kept: { config: Config; model: FittedModel } | undefined;
+  const found = await runSearch({
+    ...{ folder, config, trials, seed, signal, onProgress, search: ranges },
+    concurrency: options.threads ?? engine.threads,
+    data: { hash: hashTables(tables), rows: tables[0].rows },
+    settings: JSON.parse(JSON.stringify(settings)),
+    parts: (chosen) => partsOf(chosen, plugins),
+    async run(chosen) {
+      const model = await fitWith(chosen, { threads: 1, signal });
+      const score = model.summary.validationError;
+      if (!kept || (!signal.aborted && score < kept.model.summary.validationError))
+        kept = { config: chosen, model };
+      return { score };
+    },
+  });
+
+  const chosen = found.best?.config ?? kept?.config;
+  if (!chosen) {
+    const why = signal.aborted
+      ? "The search was stopped before any trial trained."
+      : found.warnings[0].message;
+    throw new QuantabError(`No trial completed. ${why}`, { code: "no_trial" });
+  }
+  const model = chosen === kept?.config ? kept.model : await fitWith(chosen, { threads: options.threads });
+  const all = [...warnings, ...model.warnings, ...found.warnings, ...shortfall(found.trials.length, trials)];
+  return { ...model, warnings: all, config: { ...chosen, seed }, trials: found.trials };
+}
+
+function shortfall(done: number, trials: number): Warning[] {
+  const message = `The search stopped after ${done} of ${trials} trials. Run it again to resume.`;
+  return done < trials ? [{ code: "stopped_early", message }] : [];
+}
