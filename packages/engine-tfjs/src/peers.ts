@@ -25,6 +25,8 @@ export function loadNodeBackend(): void {
   legacy.isNullOrUndefined ??= (value: unknown): boolean => value === null || value === undefined;
   // TensorFlow otherwise writes notes on its build to standard error.
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "2";
+  // Recent NVIDIA cards otherwise round a product's operands to 10 bits, and predict differently from the rest.
+  process.env.NVIDIA_TF32_OVERRIDE ??= "0";
   load("@tensorflow/tfjs-node-gpu", "@tensorflow/tfjs-node-gpu@4.22.0");
 }
 
