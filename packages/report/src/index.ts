@@ -5,7 +5,7 @@
  */
 export type { Cost } from "./cost.js";
 export type { ColumnImportance } from "./importances.js";
-export type { EpochFigures } from "./learning.js";
+export type { Member } from "./learning.js";
 export { type Figures, type ModelReport, renderModel } from "./model.js";
 export type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./predictions.js";
 export { renderStudy, type StudyReport } from "./study.js";

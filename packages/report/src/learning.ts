@@ -1,47 +1,54 @@
-/** A fit's error, epoch by epoch. */
+/** A fit's error epoch by epoch, and the networks that it kept. */
 import * as Plot from "@observablehq/plot";
 import { COLOUR, chart, charts, countingAxis } from "./chart.js";
 import { amount } from "./format.js";
 import type { Markup } from "./html.js";
+import { cell, table } from "./page.js";
 
-/** How one epoch ended. */
-export interface EpochFigures {
-  /** Counted from 1. */
+/** One network of an ensemble. */
+export interface Member {
+  /** What it is, in a few words. */
+  readonly label: string;
+  /** Its weight in the mean. */
+  readonly share: number;
+  /** The epoch that was kept. */
   readonly epoch: number;
-  /** The objective's mean over the epoch's batches, in its own units. */
-  readonly trainingLoss?: number;
-  /** RMSE in the target's units. */
-  readonly validationError?: number;
+  /** Its own RMSE on the held-out rows. */
+  readonly error: number;
 }
 
-export function learningBody(history: readonly EpochFigures[], bestEpoch?: number): Markup {
-  const curve = (field: "trainingLoss" | "validationError", title: string, note: string): Markup | false => {
-    const points = history.filter((entry) => Number.isFinite(entry[field]));
-    const kept = points.filter((entry) => entry.epoch === bestEpoch);
-    return (
-      points.length > 0 &&
-      chart(
-        { title, note },
-        {
-          marginTop: 10,
-          x: countingAxis("Epoch", points[points.length - 1].epoch),
-          y: { label: null, grid: true, nice: true, ticks: 5, tickFormat: amount },
-          marks: [
-            Plot.line(points, {
-              x: "epoch",
-              y: field,
-              stroke: COLOUR.accent,
-              marker: points.length === 1 ? "dot" : undefined,
-            }),
-            Plot.dot(kept, { x: "epoch", y: field, r: 4, fill: COLOUR.accent, stroke: COLOUR.paper }),
-          ],
-        },
-      )
+export function learningBody(curve: readonly number[]): Markup {
+  const points = curve.map((error, position) => [position + 1, error]);
+  const best = points.reduce((least, point) => (point[1] < least[1] ? point : least), points[0]);
+  const draw = (title: string, note: string, shown: number[][]): Markup =>
+    chart(
+      { title, note },
+      {
+        marginTop: 10,
+        x: countingAxis("Epoch", curve.length),
+        y: { label: null, grid: true, nice: true, ticks: 5, tickFormat: amount },
+        marks: [
+          Plot.line(shown, { stroke: COLOUR.accent }),
+          Plot.dot([best], { r: 4, fill: COLOUR.accent, stroke: COLOUR.paper }),
+        ],
+      },
     );
-  };
-  const best = bestEpoch === undefined ? "" : ` The dot is the best epoch, ${bestEpoch}.`;
+  // The first epochs fall so far that the rest look flat.
+  const start = points.findIndex(([, error]) => error - best[1] <= (points[0][1] - best[1]) / 10);
   return charts([
-    curve("validationError", "Validation RMSE", `In the target's units.${best}`),
-    curve("trainingLoss", "Training loss", "In the objective's own units."),
+    draw("Validation RMSE", `The dot is the lowest, at epoch ${best[0]}.`, points),
+    start > 0 &&
+      points.length - start > 2 &&
+      draw("Close up", "Once nine tenths of the fall are done.", points.slice(start)),
   ]);
+}
+
+export function membersBody(members: readonly Member[]): Markup {
+  const rows = members
+    .toSorted((a, b) => b.share - a.share)
+    .map(({ label, share, epoch, error }) => ({
+      name: label,
+      cells: [cell(`${(100 * share).toFixed(1)}%`), cell(epoch), cell(amount(error))],
+    }));
+  return table(["Network", "Share", "Epoch kept", "Held-out RMSE"], rows, "wrap");
 }

@@ -2,7 +2,7 @@ import type { Warning } from "@quantab/core";
 import { amount } from "./format.js";
 import { type Content, html } from "./html.js";
 import { type ColumnImportance, importancesBody } from "./importances.js";
-import { type EpochFigures, learningBody } from "./learning.js";
+import { learningBody, type Member, membersBody } from "./learning.js";
 import { page, warningList } from "./page.js";
 import { type ClassPredictions, type NumericPredictions, predictionsBody } from "./predictions.js";
 
@@ -17,10 +17,10 @@ export interface ModelReport {
   readonly description: readonly string[];
   /** On the rows that the fit held out. */
   readonly heldOut?: Figures;
-  /** The learning curves. */
-  readonly history?: readonly EpochFigures[];
-  /** The epoch with the lowest validation error. */
-  readonly bestEpoch?: number;
+  /** The validation RMSE after each epoch. */
+  readonly curve?: readonly number[];
+  /** The networks that it averages. */
+  readonly members?: readonly Member[];
   /** What the model does on a table with known targets. */
   readonly data?: {
     /** The table's name. */
@@ -38,7 +38,7 @@ export interface ModelReport {
 
 /** One HTML document that needs no script and no network. It holds up to 2,000 of the table's targets, as dots. */
 export function renderModel(report: ModelReport): string {
-  const { title, description, heldOut, history = [], bestEpoch, data, warnings } = report;
+  const { title, description, heldOut, curve = [], members = [], data, warnings } = report;
   return page(title, html`<p>${description.join(" ")}</p>${warningList(warnings)}`, [
     data && { title: `On ${data.name}`, body: [factList(data.figures), predictionsBody(data.predictions)] },
     data && data.importances.length > 0 && { title: "Importances", body: importancesBody(data.importances) },
@@ -47,7 +47,8 @@ export function renderModel(report: ModelReport): string {
       body: html`<p>These rows also stopped the training and set the intervals, so new rows may do a little worse.</p>
 ${factList(heldOut)}`,
     },
-    history.length > 0 && { title: "Learning curves", body: learningBody(history, bestEpoch) },
+    curve.length > 0 && { title: "Learning curve", body: learningBody(curve) },
+    members.length > 0 && { title: "Members", body: membersBody(members) },
   ]);
 }
 

@@ -48,10 +48,11 @@ export function warningList(warnings: readonly Warning[] = []): Content {
 export function table(
   heads: readonly string[],
   rows: readonly { name: string; cells: readonly Markup[] }[],
+  names: "cut" | "wrap" = "cut",
 ): Markup {
   const head = (text: string, scope: string): Markup =>
     html`<th scope="${scope}" title="${text}">${text}</th>`;
-  return html`<div class="scroll" tabindex="0"><table>
+  return html`<div class="scroll ${names}" tabindex="0"><table>
 <thead><tr>${heads.map((text) => head(text, "col"))}</tr></thead>
 <tbody>${rows.map(({ name, cells }) => html`<tr>${head(name, "row")}${cells}</tr>\n`)}</tbody>
 </table></div>`;

@@ -15,8 +15,8 @@ test("a page has a section for each part that it is given, and is the same every
   expect(textsOf(page, "h2")).toEqual(["mlp", "Uncertainty", "Tuning", "Cost"]);
   expect(page).not.toMatch(/NaN|undefined|Infinity/);
   expect(renderStudy(studyReport())).toBe(page);
-  const { title, description, history } = modelReport();
-  expect(textsOf(renderModel({ title, description, history }), "h2")).toEqual(["Learning curves"]);
+  const { title, description, curve } = modelReport();
+  expect(textsOf(renderModel({ title, description, curve }), "h2")).toEqual(["Learning curve"]);
 });
 
 test("the table by dataset marks tiers, wins and losses, and shows no figure for a missing result", () => {

@@ -54,6 +54,7 @@ th { background: var(--paper); }
 thead th { top: 0; z-index: 1; color: var(--muted); font-weight: 600; }
 th:first-child { left: 0; padding-left: 0; text-align: left; }
 thead th:first-child { z-index: 2; }
+.wrap th { max-width: none; min-width: 9rem; white-space: normal; }
 tbody th { font-weight: 500; }
 td small { color: var(--muted); font-size: 0.75rem; font-weight: 400; }
 .win { background: color-mix(in srgb, var(--better) 16%, transparent); }
