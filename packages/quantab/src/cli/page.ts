@@ -1,0 +1,73 @@
+/** The work of `quantab report`. */
+import { open } from "node:fs/promises";
+import { basename } from "node:path";
+import { UsageError } from "@quantab/core";
+import { readTable } from "@quantab/datasets";
+import { renderModel, renderStudy } from "@quantab/report";
+import { checkOutput, writeWhole } from "../files.js";
+import { readResults } from "../results/results.js";
+import { studyReportOf } from "../results/study-report.js";
+import type { ModelFlags } from "./flags.js";
+import { printWarnings } from "./print.js";
+import type { FieldFlags } from "./rank.js";
+
+interface ReportFlags extends FieldFlags, ModelFlags {
+  readonly out: string;
+  readonly title?: string;
+  readonly data?: string;
+}
+
+export async function runReport(paths: readonly string[], flags: ReportFlags): Promise<void> {
+  await checkOutput(flags.out, [...paths, flags.data]);
+  const models = await Promise.all(paths.map(isModelFile));
+  if (models.includes(true) && paths.length > 1) {
+    throw new UsageError("A model's report has that one source. Give its rows with --data.", {
+      code: "bad_option",
+    });
+  }
+  await writeWhole(flags.out, await (models[0] ? modelPage(paths[0], flags) : studyPage(paths, flags)));
+}
+
+async function studyPage(paths: readonly string[], flags: ReportFlags): Promise<string> {
+  const sources = await readResults(paths, { ensembles: flags.ensembles, trials: true });
+  refuse(flags, ["data", "engine", "threads", "checkpoint"], "a model");
+  const report = studyReportOf(sources, flags);
+  printWarnings([
+    ...(report.warnings ?? []),
+    ...(report.comparisons ?? []).flatMap((part) => part.comparison.warnings),
+  ]);
+  return renderStudy({ ...report, title: flags.title ?? report.title });
+}
+
+async function modelPage(path: string, flags: ReportFlags): Promise<string> {
+  refuse(flags, ["backbone", "baseline", "exclude", "ensembles", "missing", "seed"], "results");
+  const [{ openModelFile }, { modelReportOf }] = await Promise.all([
+    import("./open.js"),
+    import("../results/model-report.js"),
+  ]);
+  const model = await openModelFile(path, flags);
+  const data =
+    flags.data === undefined ? undefined : { name: basename(flags.data), ...(await readTable(flags.data)) };
+  const report = await modelReportOf(model, data);
+  const message = "A model file holds no rows. Add --data FILE for calibration, predictions and importances.";
+  const warnings = report.warnings ?? [{ code: "no_rows", message }];
+  printWarnings(warnings);
+  return renderModel({ ...report, title: flags.title ?? report.title, warnings });
+}
+
+function refuse(flags: ReportFlags, names: readonly (keyof ReportFlags)[], subject: string): void {
+  const option = names.find((name) => flags[name] !== undefined);
+  if (option)
+    throw new UsageError(`--${option} applies only to the report of ${subject}.`, {
+      code: "bad_option",
+      option,
+    });
+}
+
+/** A safetensors file opens with its header's length in eight bytes, of which the last four are 0, and then `{`. */
+async function isModelFile(path: string): Promise<boolean> {
+  const file = await open(path).catch(() => undefined);
+  const start = await file?.read(Buffer.alloc(5), 0, 5, 4).catch(() => undefined);
+  await file?.close();
+  return start?.buffer.toString("latin1") === "\0\0\0\0{";
+}

@@ -1,0 +1,49 @@
+import { DataError, listNames, type Warning } from "@quantab/core";
+import { groupBy, type Run, summariseRuns } from "@quantab/evaluation/comparison";
+import { type MethodRecord, readStudy } from "@quantab/study/store";
+import type { ReadOptions, Results } from "./results.js";
+
+/** A study's test errors. Every method is due in every cell, so a cell without a result is a hole. */
+export function resultsOfStudy(
+  folder: string,
+  { ensembles = false, trials = false }: ReadOptions,
+): Omit<Results, "name"> {
+  const study = readStudy(folder, { trials });
+  const results = ensembles ? study.ensembles : study.results;
+  if (ensembles && results.length === 0) {
+    throw new DataError(`${folder} holds no ensembles. A plan makes them when it sets "ensembleSize".`, {
+      code: "no_results",
+    });
+  }
+  const cells = study.datasets.flatMap(({ name, folds }) =>
+    Array.from({ length: folds }, (_, split) => ({ dataset: name, split })),
+  );
+  const byMethod = groupBy(results, (result) => result.method);
+  const entrants = study.methods.map(({ name, backbone, objective }) => {
+    const due = cells.map((cell): Run => ({ ...cell, method: name, error: null }));
+    const done = (byMethod.get(name) ?? []).map(
+      ({ dataset, fold, test }): Run => ({ dataset, split: fold, method: name, error: test.rmse }),
+    );
+    return { name, backbone, objective, scores: summariseRuns([...due, ...done]) };
+  });
+
+  const dueOf = ({ seeds, definition }: MethodRecord): number =>
+    cells.length * (ensembles ? Math.floor(seeds / Number(definition.ensembleSize ?? 1)) : seeds);
+  const short = study.methods.filter((method) => (byMethod.get(method.name)?.length ?? 0) < dueOf(method));
+  const warnings: Warning[] = [];
+  if (short.length > 0) {
+    const due = study.methods.reduce((total, method) => total + dueOf(method), 0);
+    const who = listNames(
+      short.map((method) => method.name),
+      5,
+    );
+    const message = `The study has ${results.length} of its ${due} results; the rest are due from ${who}. Each mean is over the seeds that ended.`;
+    warnings.push({ code: "unfinished_study", message });
+  }
+  if (study.failures.length > 0) {
+    const [{ method, dataset, error }] = study.failures;
+    const message = `${study.failures.length} of the study's runs failed. The first was "${method}" on "${dataset}": ${error}`;
+    warnings.push({ code: "failed_runs", message });
+  }
+  return { entrants, warnings, study };
+}

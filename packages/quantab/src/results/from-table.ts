@@ -1,0 +1,104 @@
+import { type Column, DataError, listNames, type Table } from "@quantab/core";
+import { nameKey } from "@quantab/core/rows";
+import { readTable } from "@quantab/datasets";
+import { groupBy, summariseRuns } from "@quantab/evaluation/comparison";
+import { readLabels, readNumbers } from "@quantab/preprocessing";
+import type { Results } from "./results.js";
+
+/**
+ * A table with the columns `dataset`, `objective` or `method`, and perhaps `backbone` and `fold`. A row is either a
+ * mean over seeds, with `rmse_mean` and `rmse_std`, or one run, with `test_rmse` as a study exports it.
+ */
+export async function resultsOfTable(path: string): Promise<Omit<Results, "name">> {
+  const { table, warnings } = await readTable(path);
+  const columns = new ResultColumns(table, path);
+  const datasets = columns.labels(columns.need("dataset"));
+  const named = columns.need("method", "objective");
+  const errorColumn = columns.need("rmse_mean", "test_rmse");
+  const areMeans = errorColumn === columns.find("rmse_mean");
+  const errors = columns.amounts(errorColumn);
+  const deviations = areMeans ? columns.amounts(columns.need("rmse_std")) : [];
+  const folds = columns.amounts(columns.find("fold"));
+  const names = columns.labels(named);
+  const [backbones, objectives] = ["backbone", "objective"].map((name) =>
+    columns.labels(columns.find(name), { blanks: true }),
+  );
+
+  const rows = errors.map((error, row) => {
+    const [backbone = "", objective = ""] = [backbones[row], objectives[row]];
+    const method = backbone && named !== columns.find("method") ? `${backbone}/${objective}` : names[row];
+    const score = {
+      dataset: datasets[row],
+      split: folds[row] ?? 0,
+      method,
+      error,
+      deviation: deviations[row] ?? 0,
+    };
+    return { backbone, objective, score };
+  });
+  const entrants = [...groupBy(rows, (row) => row.score.method)].map(([name, own]) => {
+    const scores = own.map((row) => row.score);
+    return {
+      name,
+      backbone: own[0].backbone,
+      objective: own[0].objective,
+      scores: areMeans ? scores : summariseRuns(scores),
+    };
+  });
+
+  const lacking = errors.filter((error, row) =>
+    areMeans ? error !== null && deviations[row] === null : error === null,
+  ).length;
+  const message = areMeans
+    ? `${path}: "rmse_std" is blank on ${lacking} of the rows, where it counts as 0.`
+    : `${path}: "test_rmse" is blank on ${lacking} of the rows. Each mean is over the other runs.`;
+  return { entrants, warnings: lacking > 0 ? [...warnings, { code: "blank_results", message }] : warnings };
+}
+
+/** Finds and reads a table's columns, with errors that name the file. */
+class ResultColumns {
+  readonly #table: Table;
+  readonly #path: string;
+
+  constructor(table: Table, path: string) {
+    this.#table = table;
+    this.#path = path;
+  }
+
+  find(name: string): Column | undefined {
+    return this.#table.columns.find((column) => nameKey(column.name) === nameKey(name));
+  }
+
+  /** The first of `names` that the table has. */
+  need(...names: string[]): Column {
+    const [column] = names.flatMap((name) => this.find(name) ?? []);
+    if (column) return column;
+    const found = listNames(this.#table.columns.map((entry) => entry.name));
+    throw new DataError(
+      `${this.#path} has no column "${names.join('" or "')}", only ${found}. ` +
+        "A table of results has dataset, backbone, objective, rmse_mean and rmse_std.",
+      { code: "missing_column", path: this.#path, column: names[0] },
+    );
+  }
+
+  labels(column: Column | undefined, { blanks = false } = {}): string[] {
+    if (!column) return [];
+    const { codes, levels } = readLabels(column);
+    if (!blanks && codes.includes(-1)) throw this.#badCell(column, codes.indexOf(-1), "is blank. Fill it in");
+    return Array.from(codes, (code) => levels[code] ?? "");
+  }
+
+  /** Null for a blank. */
+  amounts(column: Column | undefined): (number | null)[] {
+    if (!column) return [];
+    const values = readNumbers(column, "result");
+    const row = values.findIndex((value) => value < 0);
+    if (row >= 0) throw this.#badCell(column, row, `is ${values[row]}, but cannot be negative`);
+    return Array.from(values, (value) => (Number.isNaN(value) ? null : value));
+  }
+
+  #badCell({ name }: Column, row: number, fault: string): DataError {
+    const details = { code: "bad_result", path: this.#path, column: name, row: row + 1 };
+    return new DataError(`${this.#path}: "${name}" on row ${row + 1} ${fault}.`, details);
+  }
+}
