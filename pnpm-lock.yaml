@@ -41,6 +41,9 @@ importers:
       hyparquet-compressors:
         specifier: ^1.1.2
         version: 1.1.2
+      import-meta-resolve:
+        specifier: ^4.1.0
+        version: 4.2.0
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
