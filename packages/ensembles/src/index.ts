@@ -3,4 +3,6 @@
  *
  * @module
  */
+
+export { type GuardOptions, guardedGreedy } from "./guarded.js";
 export { bestSingle, blend, type ErrorOf, type GreedyOptions, greedy, uniform } from "./reducers.js";

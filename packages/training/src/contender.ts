@@ -3,7 +3,7 @@ import { type HostTensors, QuantabError } from "@quantab/core";
 import type { Network } from "@quantab/core/internal";
 import { rmse } from "@quantab/evaluation";
 import type { Examples, Recipe } from "./setup.js";
-import { createTrainer, type RunContext } from "./trainer.js";
+import { createTrainer, type RunContext, type Trainer } from "./trainer.js";
 
 /** Rows to learn from, and rows to be judged on. */
 export interface Split {
@@ -28,6 +28,7 @@ export interface Snapshot {
 }
 
 export interface Contender {
+  readonly trainer: Trainer;
   /** The last epoch, unless it diverged. */
   readonly latest?: Snapshot;
   readonly best?: Snapshot;
@@ -35,7 +36,6 @@ export interface Contender {
   readonly finished: boolean;
   readonly diverged: boolean;
   advance(signal?: AbortSignal): Promise<void>;
-  dispose(): void;
 }
 
 export async function createContender(recipe: Recipe, split: Split, context: RunContext): Promise<Contender> {
@@ -51,7 +51,7 @@ export async function createContender(recipe: Recipe, split: Split, context: Run
   const contender: { -readonly [Field in keyof Contender]: Contender[Field] } = {
     finished: false,
     diverged: false,
-    dispose: trainer.dispose,
+    trainer,
     async advance(signal) {
       await trainer.epoch(signal);
       const predictions = await trainer.predict(inputs);

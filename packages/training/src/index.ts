@@ -6,7 +6,7 @@
 export type { Snapshot, Split } from "./contender.js";
 export { trainNetwork } from "./network.js";
 export { TRAINING_OPTIONS, type TrainingOptions } from "./options.js";
-export type { Outcome, WatchedContext } from "./outcome.js";
+export type { Outcome, Selected, WatchedContext } from "./outcome.js";
 export { trainPack } from "./pack.js";
 export { type Choices, packRecipes, resolveRecipe } from "./recipe.js";
 export type { Examples, Recipe } from "./setup.js";

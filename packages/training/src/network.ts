@@ -11,16 +11,16 @@ export async function trainNetwork(recipe: Recipe, split: Split, context: Watche
       await contender.advance(context.signal);
       if (!contender.latest || !contender.best) break;
       curve.push(contender.latest.error);
-      context.onEpoch?.(curve.length, contender.best.error);
+      await context.onEpoch?.(curve.length, contender.best.error, contender.trainer);
     } while (!contender.finished && !context.signal?.aborted);
   } finally {
-    contender.dispose();
+    contender.trainer.dispose();
   }
   const { best, diverged } = contender;
   if (!best) throw divergedError();
   const message = `Training diverged in epoch ${curve.length + 1}, so epoch ${best.epoch} is kept. Try lower rates.`;
   return {
-    picks: [{ snapshot: best, member: 0, share: 1 }],
+    picks: [{ snapshot: best, weights: await best.weights(), member: 0, share: 1 }],
     curve,
     warnings: diverged ? [{ code: "diverged", message }] : [],
   };

@@ -1,19 +1,31 @@
-import type { Warning } from "@quantab/core";
+import type { HostTensors, Warning } from "@quantab/core";
 import type { Snapshot } from "./contender.js";
-import type { RunContext } from "./trainer.js";
+import type { RunContext, Trainer } from "./trainer.js";
 
 /** A {@link RunContext} that can be followed and stopped. */
 export interface WatchedContext extends RunContext {
   /** Ends training with the best model so far. */
   readonly signal?: AbortSignal;
-  /** Called after each epoch, with the lowest validation RMSE so far. */
-  onEpoch?(epoch: number, bestError: number): void;
+  /** Awaited after each epoch, with the lowest validation RMSE so far and, outside a pack, the trainer. */
+  onEpoch?(epoch: number, bestError: number, trainer?: Trainer): void | Promise<void>;
+}
+
+/** One snapshot of an ensemble. */
+export interface Selected {
+  /** The epoch's predictions and error. */
+  readonly snapshot: Snapshot;
+  /** Its weights. */
+  readonly weights: HostTensors;
+  /** The position of its recipe in the pack. */
+  readonly member: number;
+  /** Its weight in the mean. */
+  readonly share: number;
 }
 
 /** What training leaves: an ensemble, perhaps of one. */
 export interface Outcome {
-  /** The snapshots to average. `member` is the position of a snapshot's recipe in its pack. */
-  readonly picks: readonly { readonly snapshot: Snapshot; readonly member: number; readonly share: number }[];
+  /** The snapshots to average. */
+  readonly picks: readonly Selected[];
   /** The validation RMSE after each epoch. */
   readonly curve: readonly number[];
   /** What the user should know. */

@@ -4,7 +4,7 @@ import { blend, greedy } from "@quantab/ensembles";
 import { rmse } from "@quantab/evaluation";
 import { concurrently } from "./concurrently.js";
 import { allFinite, type Contender, createContender, divergedError, type Split } from "./contender.js";
-import type { Outcome, WatchedContext } from "./outcome.js";
+import type { Outcome, Selected, WatchedContext } from "./outcome.js";
 import type { Recipe } from "./setup.js";
 
 /**
@@ -30,11 +30,11 @@ export async function trainPack(
     const own = { engine, seed: `${context.seed}/${member}`, threads: recipes.length < lanes ? lanes : 1 };
     contenders[member] ??= await createContender(recipes[member], split, own);
     await contenders[member].advance(signal);
-    if (contenders[member].finished) contenders[member].dispose();
+    if (contenders[member].finished) contenders[member].trainer.dispose();
   };
 
   const select = async (epoch: number): Promise<void> => {
-    const offered = (finished: boolean): Outcome["picks"] =>
+    const offered = (finished: boolean): Omit<Selected, "weights">[] =>
       contenders.flatMap((contender, member) => {
         const snapshot = contender?.finished === finished && (finished ? contender.best : contender.latest);
         return snapshot ? [{ snapshot, member, share: 0 }] : [];
@@ -46,9 +46,11 @@ export async function trainPack(
     const error = errorOf(blend(predictions, shares));
     curve.push(error);
     if (error >= ensemble.error) return;
-    const picks = pool.map((pick, i) => ({ ...pick, share: shares[i] })).filter(({ share }) => share > 0);
-    const copies = await Promise.all(picks.map(({ snapshot }) => snapshot.weights()));
-    if (copies.every(allFinite)) ensemble = { picks, error, epoch };
+    const chosen = pool.map((pick, i) => ({ ...pick, share: shares[i] })).filter(({ share }) => share > 0);
+    const picks = await Promise.all(
+      chosen.map(async (pick) => ({ ...pick, weights: await pick.snapshot.weights() })),
+    );
+    if (picks.every(({ weights }) => allFinite(weights))) ensemble = { picks, error, epoch };
   };
 
   try {
@@ -57,12 +59,12 @@ export async function trainPack(
       if (running.length === 0) break;
       await concurrently(running, lanes, advance);
       await select(epoch);
-      context.onEpoch?.(epoch, ensemble.error);
+      await context.onEpoch?.(epoch, ensemble.error);
       if (signal?.aborted || (recipes[0].training.earlyStopping && epoch - ensemble.epoch >= rule.patience))
         break;
     }
   } finally {
-    for (const contender of contenders) contender?.dispose();
+    for (const contender of contenders) contender?.trainer.dispose();
   }
   const lost = contenders.filter((contender) => contender?.diverged).length;
   const message = `${lost} of the pack's ${recipes.length} members diverged; only their earlier epochs count.`;

@@ -1,0 +1,56 @@
+import type { Generator } from "@quantab/core";
+
+/** How {@link guardedGreedy} guards. */
+export interface GuardOptions {
+  /** Draws the resamples. */
+  readonly generator: Generator;
+  /** How much each row counts. By default, all the same. */
+  readonly weights?: Float64Array;
+}
+
+const RESAMPLES = 32;
+const ROUNDS = 16;
+/** Resamples are of blocks of rows, at most this many, so that their cost does not grow with the table. */
+const MOST_BLOCKS = 256;
+
+/**
+ * Greedy selection for squared error that does not chase the noise of a few rows. It selects on each of 32
+ * bootstrap resamples of the rows and averages the shares, so a member keeps weight unless it is clearly of
+ * no use: with few rows the result is near uniform over the good members, and with many it is plain greedy.
+ */
+export function guardedGreedy(
+  members: readonly Float64Array[],
+  targets: Float64Array,
+  { generator, weights }: GuardOptions,
+): number[] {
+  const count = members.length;
+  // The squared error of any blend is a quadratic form in the residuals' products, which add over rows.
+  const blocks = Array.from(
+    { length: Math.min(MOST_BLOCKS, targets.length) },
+    () => new Float64Array(count ** 2),
+  );
+  targets.forEach((target, row) => {
+    const residuals = members.map((member) => member[row] - target);
+    const [products, weight] = [blocks[row % blocks.length], weights?.[row] ?? 1];
+    for (let i = 0; i < count; i++) {
+      for (let j = 0; j < count; j++) products[i * count + j] += weight * residuals[i] * residuals[j];
+    }
+  });
+
+  const shares = members.map(() => 0);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
+    const products = new Float64Array(count ** 2);
+    for (let drawn = 0; drawn < blocks.length; drawn++) {
+      const block = blocks[generator.integer(blocks.length)];
+      for (let i = 0; i < products.length; i++) products[i] += block[i];
+    }
+    const overlap = members.map(() => 0);
+    for (let round = 0; round < ROUNDS; round++) {
+      const rises = overlap.map((shared, i) => 2 * shared + products[i * count + i]);
+      const pick = rises.indexOf(Math.min(...rises));
+      shares[pick] += 1 / (RESAMPLES * ROUNDS);
+      for (let i = 0; i < count; i++) overlap[i] += products[pick * count + i];
+    }
+  }
+  return shares;
+}

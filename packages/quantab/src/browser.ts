@@ -1,0 +1,27 @@
+/**
+ * `fit` for browsers and Web Workers: rows in, a model out, and no `node:` import.
+ *
+ * @module
+ */
+import { unknownName } from "@quantab/core";
+import type { Rows } from "@quantab/model";
+import { referenceEngine } from "@quantab/tensor/internal";
+import { type FreshModel, fitOn, type Host, readRows } from "./fit/fit.js";
+import type { FitOptions } from "./fit/options.js";
+
+const BROWSER: Host<Rows> = {
+  read: readRows,
+  async startEngine({ engine = "tfjs-wasm" }) {
+    if (typeof engine === "object") return { engine, warnings: [] };
+    if (engine === "reference") return { engine: referenceEngine(), warnings: [] };
+    if (engine !== "tfjs-wasm" && engine !== "tfjs-webgpu") {
+      throw unknownName("browser engine", engine, ["tfjs-wasm", "tfjs-webgpu", "reference"]);
+    }
+    return { engine: await (await import("@quantab/engine-tfjs")).createTfjsEngine(engine), warnings: [] };
+  },
+};
+
+/** Fits a model to rows, by default on WebAssembly. Call it in a Web Worker, and save it with `toBytes`. */
+export function fit(rows: Rows, options: FitOptions<Rows>): Promise<FreshModel> {
+  return fitOn(BROWSER, rows, options);
+}

@@ -1,0 +1,37 @@
+/** The lines about a model that `fit` and `inspect` share. */
+import { listNames } from "@quantab/core";
+import type { Model } from "@quantab/model";
+import { aligned, figure } from "./print.js";
+
+const KINDS = { number: "Numbers", category: "Categories", date: "Dates" };
+
+export function describeColumns({ schema }: Model): string[] {
+  return Object.entries(KINDS).flatMap(([kind, title]) => {
+    const names = schema.columns.filter((column) => column.kind === kind).map(({ name }) => name);
+    return names.length > 0 ? `${title}: ${listNames(names)}` : [];
+  });
+}
+
+export function describeDropped({ summary: { dropped } }: Model): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const { name, reason } of dropped) byReason.set(reason, [...(byReason.get(reason) ?? []), name]);
+  return [...byReason].map(
+    ([reason, names]) => `Dropped ${listNames(names)}${names.length > 1 ? ", each" : ""} because ${reason}.`,
+  );
+}
+
+export function describeError({ task, summary }: Model): string[] {
+  const { heldOut, heldOutRows, validationError, baselineError } = summary;
+  const [metric, baseline] =
+    task === "regression" ? ["RMSE", "predicting the mean"] : ["log loss", "predicting the frequencies"];
+  return [
+    `Held-out ${metric}, on ${figure(heldOutRows)} rows (${heldOut}):`,
+    ...aligned(
+      [
+        ["this model", validationError, "stopping and selection saw these rows, so new ones may score worse"],
+        [`baseline, ${baseline}`, baselineError, ""],
+      ],
+      "  ",
+    ),
+  ];
+}

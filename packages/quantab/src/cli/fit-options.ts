@@ -1,0 +1,52 @@
+/** From flags and a configuration file to `fit`'s options. Flags override the file. */
+import { DataError, type PluginSpec, UsageError } from "@quantab/core";
+import { readBytes } from "../files.js";
+import { type Configuration, checkConfiguration, type FitOptions } from "../fit/options.js";
+import type { FitFlags } from "./flags.js";
+import { loadPlugins } from "./plugins.js";
+
+export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
+  const { target, val, categorical, ignore, weight, time, group, engine, threads, timeLimit } = flags;
+  const file = flags.config === undefined ? {} : await readConfiguration(flags.config);
+  let backbone = override(file.backbone, flags.backbone);
+  for (const name of ["checkpoint", "views"] as const) {
+    const value = flags[name];
+    if (value === undefined) continue;
+    if (!backbone)
+      throw new UsageError(`--${name} needs a foundation model, such as --backbone tabicl.`, {
+        code: "bad_option",
+      });
+    backbone = { ...backbone, [name]: value };
+  }
+  return {
+    ...{ target, validation: val, categorical, ignore, weight, time, group, engine, threads, backbone },
+    objective: override(file.objective, flags.objective),
+    optimizer: override(file.optimizer, flags.optimizer),
+    training: file.training,
+    preset: (flags.preset as Configuration["preset"]) ?? file.preset,
+    seed: flags.seed ?? file.seed,
+    task: flags.task as FitOptions["task"],
+    plugins: await loadPlugins(flags.plugin),
+    // The limit counts from the start of the process.
+    timeLimitMs: timeLimit && Math.max(1, timeLimit * 1000 - performance.now()),
+  };
+}
+
+/** The file's options stay only if the flag names the same plugin. */
+function override(inFile: Configuration["backbone"], name: string | undefined): PluginSpec | undefined {
+  const spec = typeof inFile === "string" ? { name: inFile } : (inFile as PluginSpec | undefined);
+  return name === undefined || name === spec?.name ? spec : { name };
+}
+
+async function readConfiguration(path: string): Promise<Configuration> {
+  const text = new TextDecoder().decode(await readBytes(path, "configuration"));
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (cause) {
+    throw new DataError(`The configuration ${path} is not JSON. ${(cause as Error).message}.`, {
+      code: "bad_config",
+    });
+  }
+  return checkConfiguration(json);
+}

@@ -1,0 +1,61 @@
+import { QuantabError } from "@quantab/core";
+import { checkOutput } from "../files.js";
+import { type FittedModel, fit } from "../fit.js";
+import { describeColumns, describeDropped, describeError } from "./describe.js";
+import { fitOptionsOf } from "./fit-options.js";
+import type { FitFlags } from "./flags.js";
+import { aligned, figure, print, printWarnings } from "./print.js";
+import { showProgress } from "./progress.js";
+
+export async function runFit(data: string, flags: FitFlags): Promise<void> {
+  const options = await fitOptionsOf(flags);
+  await checkOutput(flags.out, [data, flags.val, flags.config, flags.checkpoint]);
+  const progress = showProgress(process.stderr);
+  const stop = new AbortController();
+  // Until training starts there is nothing to keep, so Ctrl-C ends the process as usual. So does a second one.
+  const interrupt = (): void =>
+    stop.abort(new QuantabError("Stopped before any model was trained.", { code: "stopped" }));
+  let listening = false;
+  try {
+    const model = await fit(data, {
+      ...options,
+      signal: stop.signal,
+      onProgress(step) {
+        if (!listening && step.phase !== "reading") {
+          listening = true;
+          process.once("SIGINT", interrupt);
+        }
+        progress.update(step);
+      },
+    }).finally(progress.end);
+    await model.save(flags.out);
+    printFit(model, flags.out);
+  } finally {
+    process.off("SIGINT", interrupt);
+  }
+}
+
+export function printFit(model: FittedModel, path: string): void {
+  const { target, summary, examples, engine } = model;
+  printWarnings(model.warnings);
+  const seconds = (performance.now() / 1000).toFixed(1);
+  const shown = examples.map(({ target, prediction, low, high }) => [
+    target,
+    prediction,
+    `${figure(low)} to ${figure(high)}`,
+  ]);
+  print(
+    `Fitted ${JSON.stringify(target)} on ${figure(summary.rows)} rows in ${seconds} s, on the ${engine} engine.`,
+    ...summary.notes,
+    "",
+    ...describeColumns(model),
+    ...describeDropped(model),
+    "",
+    ...describeError(model),
+    ...(shown.length > 0
+      ? ["", "Some held-out rows:", ...aligned([["actual", "predicted", "90% interval"], ...shown], "  ")]
+      : []),
+    "",
+    `Saved ${path}.`,
+  );
+}

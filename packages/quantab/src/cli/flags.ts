@@ -1,0 +1,106 @@
+/** The flags that several commands share. This file is read for `--help`, so it imports only the parser. */
+import { type Command, InvalidArgumentError } from "commander";
+
+export interface PluginFlags {
+  readonly plugin?: readonly string[];
+}
+
+export interface ModelFlags extends PluginFlags {
+  readonly checkpoint?: string;
+  readonly engine?: string;
+  readonly threads?: number;
+}
+
+export interface FitFlags extends ModelFlags {
+  readonly target: string;
+  readonly out: string;
+  readonly val?: string;
+  readonly preset?: string;
+  readonly config?: string;
+  readonly backbone?: string;
+  readonly objective?: string;
+  readonly optimizer?: string;
+  readonly seed?: number;
+  readonly timeLimit?: number;
+  readonly categorical?: readonly string[];
+  readonly ignore?: readonly string[];
+  readonly weight?: string;
+  readonly time?: string;
+  readonly group?: string;
+  readonly task?: string;
+  readonly views?: number;
+}
+
+function numberThat(expected: string, allows: (value: number) => boolean): (text: string) => number {
+  return (text) => {
+    if (text.trim() !== "" && allows(Number(text))) return Number(text);
+    throw new InvalidArgumentError(`It must be ${expected}.`);
+  };
+}
+
+export const whole = numberThat("a whole number", Number.isSafeInteger);
+export const count = numberThat(
+  "a whole number from 1 up",
+  (value) => Number.isSafeInteger(value) && value > 0,
+);
+const seconds = numberThat("a positive number of seconds", (value) => value > 0 && value < Infinity);
+const level = numberThat(
+  "levels strictly between 0 and 1, such as 0.05,0.95",
+  (value) => value > 0 && value < 1,
+);
+
+export function levels(text: string): number[] {
+  return text.split(",").map(level);
+}
+
+/** Names between commas; the flag may be repeated. */
+function names(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(",").filter((name) => name.trim() !== "")];
+}
+
+export function addPluginFlag(command: Command): Command {
+  const append = (module: string, earlier: readonly string[] = []): string[] => [...earlier, module];
+  return command.option(
+    "--plugin <module>",
+    "load the plugins that a file or package exports; repeatable",
+    append,
+  );
+}
+
+function addEngineFlags(command: Command): Command {
+  return command
+    .option("--engine <name>", "where to compute (default: the fastest that loads)")
+    .option("--threads <n>", "how many threads to use (default: all)", count)
+    .option("--checkpoint <file>", "a foundation model's weights");
+}
+
+const TABLE = "a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file, or - for standard input";
+
+/** The arguments MODEL and DATA, and {@link ModelFlags}. */
+export function addModelFlags(command: Command): Command {
+  return addEngineFlags(command.argument("<model>", "a model file").argument("<data>", TABLE));
+}
+
+/** The argument DATA, and {@link FitFlags}. */
+export function addFitFlags(command: Command): Command {
+  command
+    .argument("<data>", TABLE)
+    .requiredOption("--target <column>", "the column to predict")
+    .requiredOption("--out <model>", "the model file to write")
+    .option("--val <file>", "rows for stopping, selecting and calibrating (default: hold out folds)")
+    .option("--preset <name>", "fast, default, best, or paper for the published protocol")
+    .option("--time-limit <seconds>", "end by then, with the best model so far", seconds)
+    .option("--categorical <a,b>", "columns that are categories, whatever they look like", names)
+    .option("--ignore <a,b>", "columns that are no features", names)
+    .option("--weight <column>", "how much each row counts")
+    .option("--time <column>", "hold out the latest rows by this column")
+    .option("--group <column>", "hold out whole groups by this column")
+    .option("--seed <n>", "decides every draw (default: 0)", whole)
+    .option("--config <file>", "JSON with any of preset, backbone, objective, optimizer, training and seed")
+    .option("--backbone <name>", "train this one model in place of the preset's pack")
+    .option("--objective <name>", "the loss; `quantab list` names them")
+    .option("--optimizer <name>", "muon or adamw")
+    .option("--task <name>", "regression, or with a foundation backbone classification")
+    .option("--views <n>", "how many views a foundation model averages", count);
+  return addEngineFlags(command);
+}

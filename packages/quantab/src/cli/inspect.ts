@@ -1,0 +1,54 @@
+import { listNames } from "@quantab/core";
+import type { Model } from "@quantab/model";
+import type { ColumnSchema } from "@quantab/preprocessing";
+import { describeDropped, describeError } from "./describe.js";
+import type { ModelFlags } from "./flags.js";
+import { openModelFile } from "./open.js";
+import { aligned, figure, print, printJson } from "./print.js";
+
+export async function runInspect(
+  path: string,
+  flags: ModelFlags & { readonly json?: boolean },
+): Promise<void> {
+  const model = await openModelFile(path, { ...flags, engine: "reference" });
+  const { target, task, classes, schema, calibration, summary } = model;
+  if (flags.json) return printJson({ target, task, classes, schema, calibration, summary });
+  const members = summary.members.map(({ share, error, epoch, label }) => [share, error, epoch, label]);
+  print(
+    `Predicts ${JSON.stringify(target)}. Fitted on ${figure(summary.rows)} rows, with the preset ${summary.preset} and seed ${summary.seed}.`,
+    ...(classes ? [`Classes: ${listNames(classes)}`] : []),
+    ...summary.notes,
+    "",
+    "Columns:",
+    ...aligned(
+      schema.columns.map((column) => [column.name, column.kind, rangeOf(column)]),
+      "  ",
+    ),
+    ...describeDropped(model),
+    ...(members.length > 0
+      ? ["", "Members:", ...aligned([["share", "RMSE", "epoch", "network"], ...members], "  ")]
+      : []),
+    "",
+    ...describeError(model),
+    ...describeCalibration(model),
+  );
+}
+
+function rangeOf(column: ColumnSchema): string {
+  if (column.kind === "category")
+    return `${figure(column.levels.length)} levels: ${listNames(column.levels, 4)}`;
+  const show =
+    column.kind === "number" ? figure : (time: number): string => new Date(time).toISOString().slice(0, 10);
+  return `${show(column.low)} to ${show(column.high)}`;
+}
+
+function describeCalibration({ calibration }: Model): string[] {
+  if (!calibration) return [];
+  const { rows, adaptive, nonNegative } = calibration;
+  const least = 1 / (rows + 1);
+  return [
+    "",
+    `Calibration: conformal, on ${figure(rows)} held-out rows, which support levels from ${least.toPrecision(2)} to 1 − ${least.toPrecision(2)}.`,
+    `Intervals ${adaptive > 0 ? "follow each row's noise" : "have one width for all rows"}${nonNegative ? ", and stop at zero" : ""}.`,
+  ];
+}

@@ -1,0 +1,23 @@
+/** Runs the command line, and turns whatever happens into one message and an exit status. */
+import { CommanderError } from "commander";
+import { createProgram } from "./program.js";
+
+/** 0 for success, 1 for a failed run, 2 for a wrong call or bad input. */
+export async function main(args: readonly string[]): Promise<number> {
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+  try {
+    await createProgram().parseAsync(args, { from: "user" });
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const { isQuantabError } = await import("@quantab/core");
+    if (isQuantabError(error)) {
+      process.stderr.write(`error: ${error.message}\n`);
+      return error.blame === "input" ? 2 : 1;
+    }
+    // Anything else is a fault of ours or of a plugin, and its stack says where.
+    process.stderr.write(`error: ${(error as Error)?.stack ?? error}\n`);
+    return 1;
+  }
+}

@@ -1,0 +1,22 @@
+import { isQuantabError } from "@quantab/core";
+import { loadModel, type Model } from "@quantab/model";
+import { resolveEngine } from "../engines.js";
+import { readBytes } from "../files.js";
+import { withBuiltIns } from "../registry.js";
+import type { ModelFlags } from "./flags.js";
+import { loadPlugins } from "./plugins.js";
+import { printWarnings } from "./print.js";
+
+/** Opens a model file on the fastest engine, or the one that the flags name. */
+export async function openModelFile(path: string, flags: ModelFlags): Promise<Model> {
+  const bytes = await readBytes(path, "model");
+  const plugins = withBuiltIns(await loadPlugins(flags.plugin));
+  const { engine, warnings } = await resolveEngine(flags.engine, flags.threads);
+  printWarnings(warnings);
+  try {
+    return loadModel(bytes, { plugins, engine, checkpoint: flags.checkpoint });
+  } catch (error) {
+    if (isQuantabError(error)) error.message = `Cannot open ${path}. ${error.message}`;
+    throw error;
+  }
+}

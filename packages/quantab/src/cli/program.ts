@@ -1,0 +1,66 @@
+/** The commands and their flags. Each loads its work only when it runs, so that `--help` is quick. */
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { addFitFlags, addModelFlags, addPluginFlag, levels, whole } from "./flags.js";
+
+export function createProgram(): Command {
+  const program = new Command("quantab")
+    .description("Turns a table into a regression model with calibrated prediction intervals.")
+    .version(createRequire(import.meta.url)("../../package.json").version)
+    .exitOverride();
+
+  addFitFlags(program.command("fit").description("train a model on a table")).action(async (data, flags) =>
+    (await import("./fit.js")).runFit(data, flags),
+  );
+
+  addModelFlags(program.command("predict").description("write a prediction for each row, as CSV"))
+    .option("--quantiles <levels>", "also write these quantiles, such as 0.05,0.95", levels)
+    .option("--out <file>", "write here, not to standard output")
+    .action(async (model, data, flags) => (await import("./predict.js")).runPredict(model, data, flags));
+
+  addModelFlags(program.command("evaluate").description("score a model on rows that have the target"))
+    .option("--json", "print JSON")
+    .action(async (model, data, flags) => (await import("./evaluate.js")).runEvaluate(model, data, flags));
+
+  addModelFlags(
+    program.command("explain").description("rank the columns by how much the error grows without them"),
+  )
+    .option("--seed <n>", "decides the shuffles", whole)
+    .option("--json", "print JSON")
+    .action(async (model, data, flags) => (await import("./evaluate.js")).runExplain(model, data, flags));
+
+  program
+    .command("inspect")
+    .description("show a model's columns, members and calibration")
+    .argument("<model>", "a model file")
+    .option("--checkpoint <file>", "a foundation model's weights, if they have moved")
+    .option("--json", "print JSON")
+    .action(async (model, flags) => (await import("./inspect.js")).runInspect(model, flags));
+
+  program
+    .command("list")
+    .description("describe the objectives, backbones, optimizers and engines")
+    .argument("[name]", "show only this plugin")
+    .option("--json", "print only the names, as JSON")
+    .action(async (name, flags) => (await import("./list.js")).runList(name, flags));
+
+  for (const command of program.commands) {
+    if (!command.options.some(({ long }) => long === "--plugin")) addPluginFlag(command);
+    listChoicesOnMistake(command);
+  }
+  listChoicesOnMistake(program);
+  return program;
+}
+
+/** Commander names a mistake; this adds what would have been right. */
+function listChoicesOnMistake(command: Command): void {
+  command.configureOutput({
+    outputError(message, write) {
+      const flags = command.options.map(({ long }) => long);
+      const commands = command.commands.map((each) => each.name());
+      if (message.includes("unknown option")) write(`${message}Choose from ${flags.join(", ")}.\n`);
+      else if (message.includes("unknown command")) write(`${message}Choose from ${commands.join(", ")}.\n`);
+      else write(message);
+    },
+  });
+}

@@ -1,0 +1,104 @@
+/** Finds an engine by name, or the fastest that works. */
+import { UsageError, unknownName, type Warning } from "@quantab/core";
+import { type Engine, referenceEngine } from "@quantab/tensor/internal";
+
+/** Every engine's name, installed or not. */
+export const ENGINE_NAMES = ["native", "reference", "tfjs-node-gpu", "tfjs-webgpu", "tfjs-wasm"] as const;
+
+export type EngineName = (typeof ENGINE_NAMES)[number];
+
+export interface Started {
+  readonly name: EngineName;
+  readonly engine: Engine;
+  readonly hardware: string;
+  /** A GPU engine that found no GPU, and computes on the processor. */
+  readonly emulated: boolean;
+}
+
+export interface Unavailable {
+  readonly name: EngineName;
+  readonly engine?: undefined;
+  readonly reason: string;
+  readonly remedy: string;
+}
+
+/** Native comes before the GPUs: a step on a table is too little work to repay a call for each operation. */
+const FASTEST_FIRST: readonly EngineName[] = [
+  "native",
+  "tfjs-node-gpu",
+  "tfjs-webgpu",
+  "tfjs-wasm",
+  "reference",
+];
+
+export async function resolveEngine(
+  choice: string | Engine | undefined,
+  threads?: number,
+): Promise<{ engine: Engine; warnings: Warning[] }> {
+  if (typeof choice === "object") return { engine: choice, warnings: [] };
+  if (choice !== undefined) return { engine: await namedEngine(choice, threads), warnings: [] };
+
+  const attempts: (Started | Unavailable)[] = [];
+  for (const name of FASTEST_FIRST) {
+    const attempt = await tryEngine(name, threads);
+    attempts.push(attempt);
+    if (attempt.engine && !attempt.emulated) break;
+  }
+  // The last to be tried is the reference engine, which always starts.
+  const [native, { engine }] = [attempts[0], attempts.at(-1) as Started];
+  if (native.engine) return { engine, warnings: [] };
+  const message = `Using ${engine.name}, since the faster native engine cannot start. ${native.reason} ${native.remedy}`;
+  return { engine, warnings: [{ code: "slow_engine", message }] };
+}
+
+async function namedEngine(choice: string, threads?: number): Promise<Engine> {
+  const name = ENGINE_NAMES.find((known) => known === choice);
+  if (!name) throw unknownName("engine", choice, ENGINE_NAMES);
+  const attempt = await tryEngine(name, threads);
+  if (attempt.engine) return attempt.engine;
+  const message = `The ${name} engine cannot start. ${attempt.reason} ${attempt.remedy}`;
+  throw new UsageError(message, { code: "engine_unavailable", name });
+}
+
+export async function tryEngine(name: EngineName, threads?: number): Promise<Started | Unavailable> {
+  if (name === "reference")
+    return { name, engine: referenceEngine(), hardware: "plain TypeScript", emulated: false };
+  if (name === "native") return tryNative(threads);
+  try {
+    const engine = await (await import("@quantab/engine-tfjs")).createTfjsEngine(name);
+    return { name, engine, hardware: engine.hardware, emulated: name !== "tfjs-wasm" && !engine.accelerated };
+  } catch (error) {
+    const { message, remedy = "Install Quantab again." } = error as Error & { remedy?: string };
+    return { name, reason: message, remedy };
+  }
+}
+
+async function tryNative(threads?: number): Promise<Started | Unavailable> {
+  const name = "native";
+  const { createNativeEngine } = await import("@quantab/engine-native");
+  try {
+    const engine = createNativeEngine({ threads });
+    const hardware = `${engine.instructionSet}, ${engine.threads} ${engine.threads === 1 ? "thread" : "threads"}`;
+    return { name, engine, hardware, emulated: false };
+  } catch (error) {
+    // Only a failure to load has a cause. Anything else is a wrong call.
+    const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
+    if (!cause) throw error;
+    const fault =
+      cause.code === "MODULE_NOT_FOUND" ? "was not built" : `does not load: ${cause.message.split("\n")[0]}`;
+    return {
+      name,
+      reason: `Its add-on for ${process.platform}-${process.arch} ${fault}.`,
+      remedy: nativeRemedy(),
+    };
+  }
+}
+
+function nativeRemedy(): string {
+  if (process.platform === "win32") return "It does not build for Windows: run Quantab under WSL.";
+  const compiler = process.platform === "darwin" ? "xcode-select --install" : "apt install g++";
+  return (
+    `Install GCC or Clang (\`${compiler}\`), then install Quantab from git again, ` +
+    "or run `pnpm build --force` in its checkout."
+  );
+}

@@ -1,0 +1,32 @@
+import { readTable } from "@quantab/datasets";
+import type { Rows } from "@quantab/model";
+import { resolveEngine } from "./engines.js";
+import { writeWhole } from "./files.js";
+import { type FreshModel, fitOn, type Host, readRows } from "./fit/fit.js";
+import { checkOptions, type FitOptions } from "./fit/options.js";
+import { withBuiltIns } from "./registry.js";
+
+/** What `fit` gives in Node. */
+export interface FittedModel extends FreshModel {
+  /** Writes the model file in one step, so that a failure leaves an earlier file whole. */
+  save(path: string): Promise<void>;
+}
+
+const NODE: Host<string | Rows> = {
+  read: (source) => (typeof source === "string" ? readTable(source) : readRows(source)),
+  startEngine: ({ engine, threads }) => resolveEngine(engine, threads),
+};
+
+/**
+ * Fits a model with calibrated intervals to rows, or to a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file.
+ * It prints nothing, leaves the event loop free while it trains, and never changes the rows.
+ *
+ * @example
+ * const model = await fit("sales.csv", { target: "revenue" });
+ * model.quantiles(rows, [0.05, 0.95]);
+ */
+export async function fit(data: string | Rows, options: FitOptions): Promise<FittedModel> {
+  checkOptions(options);
+  const model = await fitOn(NODE, data, { ...options, plugins: withBuiltIns(options.plugins) });
+  return { ...model, save: (path) => writeWhole(path, model.toBytes()) };
+}

@@ -1,0 +1,87 @@
+/** From the names and specs in a configuration to plugins. It needs no data, so a wrong name is refused at once. */
+import { adaqrObjectives } from "@quantab/adaqr";
+import { backbones } from "@quantab/backbones";
+import {
+  type Backbone,
+  type Estimator,
+  type HasDefinition,
+  isPlugin,
+  type Objective,
+  type Optimizer,
+  type Plugin,
+  type PluginKind,
+  type PluginSpec,
+  resolveOptions,
+  UsageError,
+  unknownName,
+} from "@quantab/core";
+import { objectives } from "@quantab/objectives";
+import { optimizers } from "@quantab/optimizers";
+import { TRAINING_OPTIONS, type TrainingOptions } from "@quantab/training";
+import type { Configuration, PluginChoice, PresetName } from "./options.js";
+
+/** The built-in plugins that run anywhere. */
+export const TRAINED_PLUGINS: readonly HasDefinition[] = [
+  ...objectives,
+  ...adaqrObjectives,
+  ...backbones,
+  ...optimizers,
+];
+
+const PRESETS: readonly PresetName[] = ["fast", "default", "best", "paper"];
+
+/** What the user chose. Whatever is absent is the preset's to fill. */
+export interface Chosen {
+  readonly preset: PresetName;
+  readonly estimator?: Estimator;
+  readonly backbone?: Backbone;
+  readonly objective?: Objective;
+  readonly optimizer?: Optimizer;
+  readonly training: Partial<TrainingOptions>;
+}
+
+export function choose(configuration: Configuration, plugins: readonly HasDefinition[] = []): Chosen {
+  const { preset = "default", training = {} } = configuration;
+  if (!PRESETS.includes(preset)) throw unknownName("preset", preset, PRESETS);
+  resolveOptions("training", TRAINING_OPTIONS, training);
+  const known = [...TRAINED_PLUGINS, ...plugins];
+  const model = build(configuration.backbone, ["backbone", "estimator"], known);
+  if (model?.definition.kind === "estimator") {
+    const refused = (["objective", "optimizer", "training"] as const).find((name) => configuration[name]);
+    if (!refused) return { preset, estimator: model as Estimator, training };
+    const message = `The option "${refused}" does not apply to "${model.name}", which is not trained from scratch.`;
+    throw new UsageError(message, { code: "bad_option", option: refused });
+  }
+  return {
+    preset,
+    backbone: model as Backbone | undefined,
+    objective: build(configuration.objective, ["objective"], known) as Objective | undefined,
+    optimizer: build(configuration.optimizer, ["optimizer"], known) as Optimizer | undefined,
+    training: Object.fromEntries(Object.entries(training).filter(([, value]) => value !== undefined)),
+  };
+}
+
+function build(
+  choice: PluginChoice | undefined,
+  kinds: readonly PluginKind[],
+  known: readonly HasDefinition[],
+): Plugin | undefined {
+  if (choice === undefined) return undefined;
+  if (isPlugin(choice)) {
+    const { kind, name } = choice.definition;
+    if (kinds.includes(kind))
+      return typeof choice === "function"
+        ? (choice as HasDefinition).definition.create()
+        : (choice as Plugin);
+    throw new UsageError(`"${name}" is no ${kinds[0]}: its kind is ${kind}.`, {
+      code: "bad_option",
+      option: kinds[0],
+    });
+  }
+  const { name, ...options } = typeof choice === "string" ? { name: choice } : (choice as PluginSpec);
+  const definitions = known.map(({ definition }) => definition).filter(({ kind }) => kinds.includes(kind));
+  const found = definitions.findLast((definition) => definition.name === name);
+  if (!found)
+    throw unknownName(kinds[0], name, [...new Set(definitions.map((definition) => definition.name))]);
+  return found.create(options);
+}

@@ -1,0 +1,165 @@
+/** The whole way from tables to a model, with nothing that needs Node. */
+import { DataError, listNames, type Progress, type Table, UsageError, type Warning } from "@quantab/core";
+import { tableFromRows } from "@quantab/core/rows";
+import { calibrate, calibratedQuantiles } from "@quantab/evaluation/calibration";
+import type { Model, Rows } from "@quantab/model";
+import { openModel } from "@quantab/model/internal";
+import { conform } from "@quantab/preprocessing";
+import type { Engine } from "@quantab/tensor/internal";
+import { type Chosen, choose } from "./choices.js";
+import { fitConstant, fitEstimator, type Learnt } from "./learnt.js";
+import { fitNetworks } from "./networks.js";
+import { checkOptions, type FitOptions } from "./options.js";
+import { type Prepared, prepare } from "./prepare.js";
+import { planOf } from "./presets.js";
+
+/** A held-out row's target, beside what the model said of it. */
+export interface Example {
+  /** The true value. */
+  readonly target: number;
+  /** The point prediction. */
+  readonly prediction: number;
+  /** The quantile at 0.05. */
+  readonly low: number;
+  /** The quantile at 0.95. */
+  readonly high: number;
+}
+
+/** A model fresh from `fit`. */
+export interface FreshModel extends Model {
+  /** What the user should know of the table and the fit. They are not saved. */
+  readonly warnings: readonly Warning[];
+  /** The name of the engine that trained it. */
+  readonly engine: string;
+  /** A few held-out rows, to look at. They are not saved. */
+  readonly examples: readonly Example[];
+}
+
+/** What differs between Node and a browser. */
+export interface Host<Source> {
+  read(source: Source): Promise<{ table: Table; warnings: readonly Warning[] }>;
+  startEngine(options: FitOptions<Source>): Promise<{ engine: Engine; warnings: readonly Warning[] }>;
+}
+
+/** Training stops at this share of a time limit, which leaves the rest for calibration. */
+const TRAINING_SHARE = 0.95;
+/** The longest wait that a timer can take. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export async function fitOn<Source>(
+  host: Host<Source>,
+  data: Source,
+  options: FitOptions<Source>,
+): Promise<FreshModel> {
+  const began = performance.now();
+  checkOptions(options);
+  const { seed = 0, task = "regression", timeLimitMs, threads, onProgress, onEpoch } = options;
+  const chosen = choose(options, options.plugins);
+  checkTask(chosen, task);
+  const report = (progress: Omit<Progress, "elapsedMs">): void =>
+    onProgress?.({ ...progress, elapsedMs: performance.now() - began });
+
+  const { engine, warnings: ofEngine } = await host.startEngine(options);
+  report({ phase: "reading" });
+  const { prepared, warnings: ofFiles } = await readTables(host, data, options, chosen.preset === "paper");
+  options.signal?.throwIfAborted();
+  report({ phase: "starting" });
+
+  const leftMs = timeLimitMs && Math.max(0, TRAINING_SHARE * timeLimitMs - (performance.now() - began));
+  const deadline =
+    leftMs === undefined ? undefined : AbortSignal.timeout(Math.min(Math.floor(leftMs), LONGEST_MS));
+  const signal = AbortSignal.any([options.signal, deadline].filter((source) => source !== undefined));
+  const { target, classes, schema, dropped, train } = prepared;
+  const nonNegative = [train, prepared.validation].every((part) => !part?.targets.some((value) => value < 0));
+
+  let learnt: Learnt;
+  if (!classes && train.targets.every((value) => value === train.targets[0])) learnt = fitConstant(prepared);
+  else if (schema.columns.length === 0) throw noFeatures(prepared);
+  else if (chosen.estimator) {
+    learnt = await fitEstimator(chosen.estimator, prepared, options, {
+      task,
+      engine,
+      seed,
+      signal,
+      timeLimitMs: leftMs,
+      report,
+    });
+  } else {
+    const inspect =
+      onEpoch &&
+      ((predict: (rows: Table) => Promise<Float64Array>) =>
+        onEpoch((rows) => predict(conform(rows, schema).table)));
+    const context = { engine, seed, threads, signal, report, inspect };
+    learnt = await fitNetworks(
+      prepared,
+      planOf(chosen, train, seed),
+      nonNegative && chosen.preset !== "paper",
+      context,
+    );
+  }
+
+  const { estimator, state, tensors, heldOut } = learnt;
+  const calibration = classes ? undefined : calibrate(heldOut.estimate, heldOut.targets, nonNegative);
+  const summary = { preset: chosen.preset, seed, rows: train.targets.length, dropped, ...learnt.summary };
+  const given = [chosen.estimator, chosen.backbone, chosen.objective].filter(
+    (plugin) => plugin !== undefined,
+  );
+  const model = openModel(
+    { target, classes, schema, estimator, state, calibration, summary, tensors },
+    { plugins: given, engine },
+  );
+
+  const first = { ...heldOut.estimate, values: heldOut.estimate.values.subarray(0, 3) };
+  const examples = (calibration ? calibratedQuantiles(calibration, first, [0.05, 0.95]) : []).map(
+    ([low, high], row) => ({
+      target: heldOut.targets[row],
+      prediction: first.values[row],
+      low,
+      high,
+    }),
+  );
+  const cause = options.signal?.aborted ? "The fit was stopped" : "The time limit was reached";
+  const cutShort = signal.aborted
+    ? [{ code: "stopped_early", message: `${cause}, so this is the best model so far.` }]
+    : [];
+  const warnings = [...ofEngine, ...ofFiles, ...prepared.warnings, ...learnt.warnings, ...cutShort];
+  return { ...model, warnings, examples, engine: engine.name };
+}
+
+/** A function of its own, so that the raw tables can be collected before training. */
+async function readTables<Source>(
+  host: Host<Source>,
+  data: Source,
+  options: FitOptions<Source>,
+  literal: boolean,
+): Promise<{ prepared: Prepared; warnings: Warning[] }> {
+  const main = await host.read(data);
+  const validation = options.validation === undefined ? undefined : await host.read(options.validation);
+  return {
+    prepared: prepare(main.table, { ...options, validation: validation?.table }, literal),
+    warnings: [...main.warnings, ...(validation?.warnings ?? [])],
+  };
+}
+
+/** A host's `read` for rows that are already in memory. */
+export async function readRows(rows: Rows): Promise<{ table: Table; warnings: Warning[] }> {
+  if (Array.isArray(rows)) return { table: tableFromRows(rows), warnings: [] };
+  if (Array.isArray((rows as Table | undefined)?.columns)) return { table: rows as Table, warnings: [] };
+  throw new UsageError("The data must be an array of rows, or in Node a file's path.", { code: "not_rows" });
+}
+
+function checkTask({ estimator }: Chosen, task: NonNullable<FitOptions["task"]>): void {
+  if ((estimator?.tasks ?? ["regression"]).includes(task)) return;
+  const message = estimator
+    ? `"${estimator.name}" cannot do ${task}.`
+    : 'Classification needs a foundation backbone, such as "tabicl". The trained ones do regression.';
+  throw new UsageError(message, { code: "bad_option", option: "task" });
+}
+
+function noFeatures({ target, dropped }: Prepared): DataError {
+  const names = dropped.map(({ name }) => name);
+  const why = names.length > 0 ? ` These are empty, constant or identifiers: ${listNames(names)}.` : "";
+  return new DataError(`No column is left to predict ${JSON.stringify(target)} from.${why}`, {
+    code: "no_features",
+  });
+}

@@ -1,0 +1,150 @@
+/** From the user's tables and column options to features, targets and splits. */
+import {
+  createGenerator,
+  DataError,
+  selectRows,
+  type Table,
+  takeRows,
+  UsageError,
+  type Warning,
+} from "@quantab/core";
+import { makeFolds } from "@quantab/datasets/portable";
+import type { Summary } from "@quantab/model";
+import { labelled } from "@quantab/model/internal";
+import {
+  findColumn,
+  inferSchema,
+  readLabels,
+  readNumbers,
+  readTimes,
+  type Schema,
+} from "@quantab/preprocessing";
+import type { Part, TableSplit } from "@quantab/training/internal";
+import type { FitOptions } from "./options.js";
+
+/** With fewer rows, nothing can be both learnt and checked. */
+const FEWEST_ROWS = 5;
+
+export interface Prepared {
+  /** The target's name, as the table spells it. */
+  readonly target: string;
+  readonly classes?: readonly string[];
+  readonly schema: Schema;
+  readonly dropped: Summary["dropped"];
+  readonly train: Part;
+  readonly validation?: Part;
+  readonly warnings: readonly Warning[];
+  /** The user's validation rows as the one split, or else up to `folds` splits of the training rows. */
+  split(folds: number): { splits: TableSplit[]; description: string };
+}
+
+export function prepare(table: Table, options: FitOptions<Table>, literal: boolean): Prepared {
+  const { weight, time, group, ignore = [], categorical = [], seed = 0 } = options;
+  const named = (role: string, names: readonly (string | undefined)[]): string[] =>
+    names.flatMap((name) => (name === undefined ? [] : findColumn(table, name, role).name));
+  if (table.rows === 0) throw new DataError("The table has no rows.", { code: "empty_table" });
+  const targetColumn = findColumn(table, options.target, "target");
+  const target = targetColumn.name;
+  const roles = {
+    weight: named("weight", [weight]),
+    group: named("group", [group]),
+    time: named("time", [time]),
+  };
+  for (const [role, [name]] of Object.entries(roles)) {
+    if (name !== target) continue;
+    throw new UsageError(`${JSON.stringify(name)} cannot be both the target and the ${role}.`, {
+      code: "bad_option",
+    });
+  }
+
+  const classes = options.task === "classification" ? readLabels(targetColumn).levels : undefined;
+  const { schema, dropped, warnings } = inferSchema(table, {
+    exclude: [target, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
+    categorical: named("categorical", categorical),
+    literal,
+  });
+  const read = (source: Table, weighted: boolean): Part & { kept: Int32Array; warnings: Warning[] } => {
+    const { features, targets, kept, warnings } = labelled(source, { target, classes, schema });
+    const weights = weighted && weight !== undefined ? readWeights(source, weight, kept) : undefined;
+    if (!weights?.includes(0)) return { table: features, targets, weights, kept, warnings };
+    // A row of no weight must not shape the scaling or the calibration either.
+    const counted = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
+    return {
+      ...partOf({ table: features, targets, weights }, counted),
+      kept: takeRows(kept, counted),
+      warnings,
+    };
+  };
+  const train = read(table, true);
+  if (train.targets.length < FEWEST_ROWS) {
+    const message = `Fitting needs at least ${FEWEST_ROWS} rows with a target, and the table has ${train.targets.length}.`;
+    throw new DataError(message, { code: "too_few_rows" });
+  }
+  const given = options.validation;
+  const hasWeights = !!given?.columns.some(
+    ({ name }) => name.trim().toLowerCase() === weight?.trim().toLowerCase(),
+  );
+  const validation = given && inValidation(() => read(given, hasWeights));
+  const ofValidation = (validation?.warnings ?? []).map((warning) => ({
+    ...warning,
+    message: `In the validation rows: ${warning.message}`,
+  }));
+
+  const split = (folds: number): { splits: TableSplit[]; description: string } => {
+    if (validation) return { splits: [{ train, validation }], description: "the validation rows" };
+    const made = makeFolds({
+      rows: train.targets.length,
+      folds,
+      generator: createGenerator(seed).fork("folds"),
+      time: time === undefined ? undefined : takeRows(readTimes(findColumn(table, time, "time")), train.kept),
+      group:
+        group === undefined
+          ? undefined
+          : takeRows(readLabels(findColumn(table, group, "group")).codes, train.kept),
+    });
+    const part =
+      made.length > 1 ? `${made.length} folds` : time === undefined ? "a random fifth" : "the latest fifth";
+    return {
+      splits: made.map((fold) => ({
+        train: partOf(train, fold.train),
+        validation: partOf(train, fold.validation),
+      })),
+      description: group === undefined ? part : `${part}, in whole groups`,
+    };
+  };
+  const all = [...warnings, ...train.warnings, ...ofValidation];
+  const distinct = [...new Map(all.map((warning) => [warning.message, warning])).values()];
+  return { target, classes, schema, dropped, train, validation, split, warnings: distinct };
+}
+
+export function partOf({ table, targets, weights }: Part, rows: Int32Array): Part {
+  return {
+    table: selectRows(table, rows),
+    targets: takeRows(targets, rows),
+    weights: weights && takeRows(weights, rows),
+  };
+}
+
+function readWeights(table: Table, name: string, kept: Int32Array): Float64Array {
+  const weights = takeRows(readNumbers(findColumn(table, name, "weight"), "weight"), kept);
+  const bad = weights.findIndex((weight) => !(weight >= 0));
+  if (bad < 0 && weights.some((weight) => weight > 0)) return weights;
+  const found =
+    bad < 0
+      ? "0 in every row"
+      : `${Number.isNaN(weights[bad]) ? "blank" : weights[bad]} in row ${kept[bad] + 1}`;
+  throw new DataError(`The weight ${JSON.stringify(name)} is ${found}. Weights are numbers from 0 up.`, {
+    code: "bad_weight",
+    column: name,
+  });
+}
+
+/** Says which of the two tables an error is about. */
+function inValidation<Result>(read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Error) error.message = `In the validation rows: ${error.message}`;
+    throw error;
+  }
+}

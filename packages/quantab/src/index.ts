@@ -1,0 +1,10 @@
+/**
+ * From a table to a regression model with calibrated prediction intervals.
+ *
+ * @module
+ */
+export { isQuantabError, type Progress, type Row, type Warning } from "@quantab/core";
+export { loadModel, type Model } from "@quantab/model";
+export type { Example, FreshModel } from "./fit/fit.js";
+export type { Configuration, FitOptions, PluginChoice, PresetName } from "./fit/options.js";
+export { type FittedModel, fit } from "./fit.js";
