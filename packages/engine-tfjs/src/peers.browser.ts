@@ -10,7 +10,7 @@ export async function loadWebgpuBackend(): Promise<void> {
     // @ts-expect-error An optional peer. Bundlers let a missing one pass inside a try block.
     await import("@tensorflow/tfjs-backend-webgpu");
   } catch (error) {
-    const remedy = "npm install @tensorflow/tfjs-backend-webgpu@4.22.0";
+    const remedy = "Run `npm install @tensorflow/tfjs-backend-webgpu@4.22.0`, and bundle again.";
     throw unavailable("@tensorflow/tfjs-backend-webgpu is not in the bundle.", remedy, error);
   }
 }

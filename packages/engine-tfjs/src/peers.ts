@@ -8,13 +8,13 @@ function load<T>(name: string, install: string): T {
   try {
     require.resolve(name);
   } catch (error) {
-    throw unavailable(`${name} is not installed.`, `npm install ${install}`, error);
+    throw unavailable(`${name} is not installed.`, `Run \`npm install ${install}\`.`, error);
   }
   try {
     return require(name);
   } catch (error) {
     const [reason] = (error as Error).message.split("\n");
-    throw unavailable(`${name} does not load: ${reason}`, `npm rebuild ${name}`, error);
+    throw unavailable(`${name} does not load: ${reason}`, `Run \`npm rebuild ${name}\`.`, error);
   }
 }
 
