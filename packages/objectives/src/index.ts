@@ -15,6 +15,7 @@ import { quantile } from "./quantile.js";
 import { ordinalEntropy, rotReg } from "./representation.js";
 
 export type { Support } from "./bins.js";
+export type { TokenRange } from "./decoder/vocabulary.js";
 export {
   betaNll,
   decoderNormalized,

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { contextOf, distributionOf, expectClose, firstWeights, rowRandom } from "../fixtures/context.js";
 import { decoderNormalized, decoderUnnormalized } from "./decoder.js";
-import { fixedPoint, floatingPoint } from "./vocabulary.js";
+import { fixedPoint, floatingPoint, type TokenRange } from "./vocabulary.js";
 
 describe("spellings", () => {
   test.each([
@@ -80,8 +80,11 @@ describe("drawing", () => {
       const bias = first["logits.bias"];
       const noZero = Array.from({ length: bias.length(-1) }, (_, token) => (token === 2 ? -50 : 0));
       const weights = { ...first, "logits.bias": bias.add(noZero) };
+      const { allowed, length } =
+        objective.name === "decoder-normalized" ? fixedPoint(2, 4) : floatingPoint(10, 1, 2);
+      const state = Array.from({ length }, (_, position) => allowed(position));
       const at = (rows: number) =>
-        contextOf<null>({ features: full([1, rows, 1], 1), weights, random: rowRandom(rows) });
+        contextOf({ features: full([1, rows, 1], 1), weights, state, random: rowRandom(rows) });
       const drawn = evaluateFlat(objective.predict(at(draws))).sort((a, b) => a - b);
       const { values } = distributionOf("quantiles", objective, at(1));
       evaluateFlat(values).forEach((value, i) => {
@@ -97,7 +100,7 @@ test.each([0, 0.5])("the loss varies from step to step only with dropout (%d)", 
   const weights = firstWeights(objective, null, 1, 1);
   const losses = [1, 2].flatMap((step) => {
     const random = randomTensors(tensor(Int32Array.of(step), []));
-    const context = contextOf<null>({
+    const context = contextOf<TokenRange[]>({
       features: tensor([[[1]]]),
       encoded: tensor([[[1, 0, 1]]]),
       weights,
@@ -106,4 +109,15 @@ test.each([0, 0.5])("the loss varies from step to step only with dropout (%d)", 
     return evaluateFlat(objective.loss(context));
   });
   expect(losses[0] !== losses[1]).toBe(dropout > 0);
+});
+
+test("by default even an untrained decoder predicts within the tokens that it saw", () => {
+  const objective = decoderUnnormalized({ width: 4 });
+  const state = objective.prepare?.(Float64Array.of(2000, 3999.9));
+  const weights = firstWeights(objective, state, 1, 1);
+  const [prediction] = evaluateFlat(
+    objective.predict(contextOf({ features: tensor([[[1]]]), weights, state })),
+  );
+  expect(prediction).toBeGreaterThan(2000);
+  expect(prediction).toBeLessThan(4000);
 });

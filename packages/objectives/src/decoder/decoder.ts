@@ -5,14 +5,18 @@ import {
   type ObjectiveMethods,
   type Option,
   type Options,
+  type PredictContext,
   UsageError,
   type ValuesOf,
 } from "@quantab/core";
-import { concat, dropout, oneHot } from "@quantab/tensor";
+import { concat, dropout, oneHot, type Tensor } from "@quantab/tensor";
 import { crossEntropy } from "../cross-entropy.js";
 import { decodeQuantiles, sample } from "./generation.js";
 import { startPass, transformerParameters } from "./transformer.js";
-import { fixedPoint, floatingPoint, type Vocabulary } from "./vocabulary.js";
+import { fixedPoint, floatingPoint, type TokenRange, tokensSeen, type Vocabulary } from "./vocabulary.js";
+
+/** The mean is the integral of the quantile function, and these are its midpoint rule. */
+const MEAN_LEVELS = [1 / 16, 3 / 16, 5 / 16, 7 / 16, 9 / 16, 11 / 16, 13 / 16, 15 / 16];
 
 const sharedOptions = {
   layers: {
@@ -55,9 +59,10 @@ const sharedOptions = {
   },
   topK: {
     type: "integer",
-    default: 1,
-    min: 1,
-    description: "How many of the likeliest tokens the prediction is drawn from. With 1 nothing is random.",
+    default: 0,
+    min: 0,
+    description:
+      "How many of the likeliest tokens the prediction is drawn from. With 0 it is a mean, not a draw.",
     search: { kind: "uniform", low: 1, high: 9, step: 1 },
   },
 } as const satisfies Options;
@@ -70,7 +75,10 @@ const baseOption = {
   description: "The base of the digits.",
 } as const satisfies Option;
 
-function decoder(options: ValuesOf<typeof sharedOptions>, vocabulary: Vocabulary): ObjectiveMethods<null> {
+function decoder(
+  options: ValuesOf<typeof sharedOptions>,
+  vocabulary: Vocabulary,
+): ObjectiveMethods<TokenRange[]> {
   const { width, heads } = options;
   if (width % heads !== 0) {
     throw new UsageError(
@@ -82,9 +90,18 @@ function decoder(options: ValuesOf<typeof sharedOptions>, vocabulary: Vocabulary
     );
   }
   const { length, size } = vocabulary;
+  // A little probability on an exponent that no target has would throw a quantile out by orders of magnitude.
+  const quantilesAt = (
+    levels: readonly number[],
+    { features, weights, state }: PredictContext<TokenRange[]>,
+  ): Tensor => {
+    const seen = { ...vocabulary, allowed: (position: number) => state[position] };
+    return decodeQuantiles(startPass(options, weights), seen, features, levels);
+  };
   return {
     outputs: 0,
     scaling: vocabulary.scaling,
+    prepare: (targets) => tokensSeen(vocabulary, targets),
     encode(targets) {
       const data = new Float32Array(targets.length * length);
       for (const [row, target] of targets.entries()) data.set(vocabulary.spell(target), row * length);
@@ -99,14 +116,16 @@ function decoder(options: ValuesOf<typeof sharedOptions>, vocabulary: Vocabulary
       const inputs = concat([pass.embedFeatures(features), pass.embedTokens(encoded).slice(2, 0, -1)], 2);
       return crossEntropy(pass.extend(inputs), oneHot(encoded, size)).mean(-1);
     },
-    predict({ features, weights, random }) {
+    predict(context) {
+      if (options.topK === 0) return quantilesAt(MEAN_LEVELS, context).mean(-1);
+      const { features, weights, random } = context;
       const uniforms = random.uniform([features.length(0), length]).transpose([1, 0, 2]); // [K, B, L]
       return sample(startPass(options, weights), vocabulary, features, { ...options, uniforms });
     },
-    distribution: ({ features, weights }) => ({
+    distribution: (context) => ({
       kind: "quantiles",
       levels: KNOT_LEVELS,
-      values: decodeQuantiles(startPass(options, weights), vocabulary, features, KNOT_LEVELS),
+      values: quantilesAt(KNOT_LEVELS, context),
     }),
   };
 }
@@ -115,8 +134,10 @@ function decoder(options: ValuesOf<typeof sharedOptions>, vocabulary: Vocabulary
  * Decoding-based regression (Song and Bahri, 2025), the paper's Decoder[N]: the tokens are the digits of
  * (y − min)/(max − min), and the loss is their mean cross-entropy.
  *
- * As in the paper's code, the prediction is one draw and not a mean. The draw is keyed by the seed and the row's
- * content, so a row always gets the same answer. The distribution is the decoder's own, at temperature 1.
+ * With a `topK`, the prediction is one draw, as in the paper. The draw is keyed by the seed and the row's
+ * content, so a row always gets the same answer. By default it is the mean of eight quantiles instead: a draw
+ * can stay on one leading digit for many epochs while the decoder learns, and early stopping then gives up.
+ * Quantiles are the decoder's own at temperature 1, over the tokens that training saw at each position.
  */
 export const decoderNormalized = defineObjective({
   name: "decoder-normalized",

@@ -2,6 +2,14 @@
 import { DataError, type Scaling } from "@quantab/core";
 import { type Tensor, tensor } from "@quantab/tensor";
 
+/** The tokens `from` ≤ token < `to`. */
+export interface TokenRange {
+  /** The first token. */
+  readonly from: number;
+  /** One past the last. */
+  readonly to: number;
+}
+
 /** On the engine, a spelling is a list of tensors of one shape, one for each position. */
 export interface Vocabulary {
   /** V, the number of tokens. */
@@ -12,8 +20,8 @@ export interface Vocabulary {
   scaling(targets: Float64Array): Scaling;
   spell(value: number): number[];
   read(tokens: readonly Tensor[]): Tensor;
-  /** The tokens that can stand at a position: `from` ≤ token < `to`. */
-  allowed(position: number): { from: number; to: number };
+  /** The tokens that can stand at a position. */
+  allowed(position: number): TokenRange;
   /** 1 where a higher token after these makes a greater number, and −1 where it makes a lesser. */
   direction(previous: readonly Tensor[]): Tensor;
 }
@@ -40,6 +48,19 @@ function fractionOf(digits: readonly Tensor[], base: number): Tensor {
 
 function boundsOf(values: Float64Array): [least: number, greatest: number] {
   return [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+}
+
+/** For each position, the range of the tokens that these targets have there. */
+export function tokensSeen({ size, length, spell }: Vocabulary, targets: Float64Array): TokenRange[] {
+  const ranges = Array.from({ length }, () => ({ from: size, to: 0 }));
+  for (const target of targets) {
+    for (const [position, token] of spell(target).entries()) {
+      const range = ranges[position];
+      range.from = Math.min(range.from, token);
+      range.to = Math.max(range.to, token + 1);
+    }
+  }
+  return ranges;
 }
 
 /** The digits of the target's place in the training range. They read back as their cell's lower edge. */
