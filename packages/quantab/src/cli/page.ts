@@ -30,7 +30,7 @@ export async function runReport(paths: readonly string[], flags: ReportFlags): P
 
 async function studyPage(paths: readonly string[], flags: ReportFlags): Promise<string> {
   const sources = await readResults(paths, { ensembles: flags.ensembles, trials: true });
-  refuse(flags, ["data", "engine", "threads", "checkpoint"], "a model");
+  refuse(flags, ["data", "checkpoint"], "a model");
   const report = studyReportOf(sources, flags);
   printWarnings([
     ...(report.warnings ?? []),

@@ -1,7 +1,10 @@
 /** The commands and their flags. Each loads its work only when it runs, so that `--help` is quick. */
 import { createRequire } from "node:module";
 import { Command } from "commander";
+import { registerAnalyse } from "./analyse.js";
 import { addFitFlags, addModelFlags, addPluginFlag, levels, whole } from "./flags.js";
+import { registerRank } from "./rank.js";
+import { registerReport } from "./report.js";
 
 export function createProgram(): Command {
   const program = new Command("quantab")
@@ -43,6 +46,10 @@ export function createProgram(): Command {
     .argument("[name]", "show only this plugin")
     .option("--json", "print only the names, as JSON")
     .action(async (name, flags) => (await import("./list.js")).runList(name, flags));
+
+  registerRank(program);
+  registerAnalyse(program);
+  registerReport(program);
 
   for (const command of program.commands) {
     if (!command.options.some(({ long }) => long === "--plugin")) addPluginFlag(command);

@@ -1,7 +1,7 @@
 /** `quantab rank`, and the flags that `report` shares with it. */
 import { type Command, Option } from "commander";
 import type { FieldOptions } from "../results/field.js";
-import { names, whole } from "./flags.js";
+import { whole } from "./flags.js";
 
 export interface FieldFlags extends FieldOptions {
   readonly ensembles?: boolean;
@@ -15,7 +15,7 @@ export function addFieldFlags(command: Command): Command {
   return command
     .option("--backbone <name>", "compare only this backbone's methods")
     .option("--baseline <name>", "the objective or method that gains are measured against (default: mse)")
-    .option("--exclude <a,b>", "objectives or methods to leave out", names)
+    .option("--exclude <a,b>", "objectives or methods to leave out", (text) => text.split(","))
     .option("--ensembles", "take a study's ensembles in place of its single models")
     .addOption(missing.choices(["worst", "drop"]))
     .option("--seed <n>", "decides the resamples behind the intervals (default: 0)", whole);

@@ -1,6 +1,5 @@
 /** `quantab report`. */
 import type { Command } from "commander";
-import { addEngineFlags } from "./flags.js";
 import { addFieldFlags } from "./rank.js";
 
 export function registerReport(program: Command): void {
@@ -14,7 +13,7 @@ export function registerReport(program: Command): void {
       "--data <file>",
       "for a model: rows with the target, for calibration, predictions and importances",
     );
-  addEngineFlags(addFieldFlags(command)).action(async (paths, flags) =>
-    (await import("./page.js")).runReport(paths, flags),
-  );
+  addFieldFlags(command)
+    .option("--checkpoint <file>", "a foundation model's weights, if they have moved")
+    .action(async (paths, flags) => (await import("./page.js")).runReport(paths, flags));
 }
