@@ -9,6 +9,7 @@ import type { Job, Outcome, Parts, Trainer } from "@quantab/study";
 import type { Config } from "@quantab/study/store";
 import type { Engine } from "@quantab/tensor/internal";
 import { TRAINING_OPTIONS } from "@quantab/training";
+import { analyse, checkAnalysis } from "./analyse.js";
 import { choose } from "./fit/choices.js";
 import { checkConfiguration } from "./fit/options.js";
 import { fit } from "./fit.js";
@@ -19,6 +20,7 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
   return {
     version: createRequire(import.meta.url)("../package.json").version,
     parts: (config) => partsOf(config, plugins),
+    checkAnalysis,
     async run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<Outcome> {
       const { train, validation, target, categorical, ignore } = dataset;
       const data = { validation, target, categorical, ignore };
@@ -31,10 +33,12 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
         threads: 1,
         signal,
       };
-      const model = await fit(train, options);
+      const { model, analysis } = job.final?.analysis
+        ? await analyse(dataset, options, job.final.analysis)
+        : { model: await fit(train, options), analysis: null };
       const score = model.summary.validationError;
       if (!job.final) return { score, selected: selectMembers(job, model, plugins) };
-      return { score, final: await evaluate(model, dataset, job.final.predictions) };
+      return { score, final: { ...(await evaluate(model, dataset, job.final.predictions)), analysis } };
     },
   };
 }

@@ -1,5 +1,5 @@
 /** One run as data, and the contract of whatever trains it. This package knows nothing else of training. */
-import type { Dataset, Json, Options, Plugin } from "@quantab/core";
+import type { Dataset, Json, Options, OptionValues, Plugin } from "@quantab/core";
 import type { Config, Metrics } from "./records.js";
 
 /** One run. It is JSON, so that it can cross a queue. */
@@ -13,7 +13,7 @@ export interface Job {
     /** Whether the outcome is to hold the predictions. */
     readonly predictions: boolean;
     /** The plan's `analysis`, or null. */
-    readonly analysis: Json;
+    readonly analysis: OptionValues | null;
   };
 }
 
@@ -54,6 +54,8 @@ export interface Trainer {
   readonly version: string;
   /** Builds the plugins, and throws if the configuration is wrong. */
   parts(config: Config): Parts;
+  /** Throws if a plan's `analysis` is wrong. */
+  checkAnalysis?(analysis: OptionValues): unknown;
   /** Runs one job, on one thread. A run that diverges throws an error with the code `"diverged"`. */
   run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<Outcome>;
 }

@@ -15,6 +15,7 @@ export interface Method extends Pick<Tunable, "space" | "configure"> {
 
 /** Throws for a wrong name or option in any of them, so that no study fails of one on its third day. */
 export function resolveMethods(plan: CheckedPlan, trainer: Trainer): Method[] {
+  if (plan.analysis) trainer.checkAnalysis?.(plan.analysis);
   const allFree: string[] = [];
   const methods = plan.methods.map(({ name, trials = plan.trials, search, ...given }): Method => {
     const config: Config = { preset: "paper", ...plan.base, ...given };

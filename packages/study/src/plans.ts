@@ -52,7 +52,7 @@ const LARGEST = [
   "sf_permit_time",
 ];
 
-/** Thirteen whose rows are public elsewhere too, smallest first. */
+/** Smallest first. */
 const REDUCED = [
   "cirrhosis_patient_survival_prediction",
   "blood_tests_drink_prediction",
@@ -105,10 +105,13 @@ const withAdaqr = (objectives: readonly string[]): PlanMethod[] =>
 
 const ALL = arena([...TINY, ...MIDDLING, ...LARGEST]);
 const NOT_TINY = arena([...MIDDLING, ...LARGEST]);
+/** The cheap corner of the paper's spaces: small networks, and rates at which they converge soon. */
 const NARROW: Plan["search"] = {
   "backbone.layers": { kind: "uniform", low: 1, high: 3, step: 1 },
   "backbone.width": { kind: "uniform", low: 32, high: 128, step: 16 },
-  "objective.bins": { kind: "uniform", low: 32, high: 128, step: 32 },
+  "optimizer.muonLr": { kind: "log", low: 1e-3, high: 3e-2 },
+  "optimizer.lr": { kind: "log", low: 2e-4, high: 1e-3 },
+  "objective.bins": { kind: "uniform", low: 64, high: 256, step: 32 },
   "objective.quantiles": { kind: "uniform", low: 32, high: 128, step: 32 },
 };
 const COHORTS = { cohorts: [5, 10] };
@@ -120,8 +123,8 @@ export const plans: Readonly<Record<string, Plan>> = {
     datasets: ["heteroskedastic", "homoskedastic"].map((noise) => ({ name: "synthetic", noise, rows: 2500 })),
     methods: on("mlp", [...LEADERS, "adaqr"]),
     base: { training: { batchSize: 64 } },
-    trials: 12,
-    startupTrials: 6,
+    trials: 10,
+    startupTrials: 5,
     seeds: 5,
     search: NARROW,
   },
@@ -130,8 +133,8 @@ export const plans: Readonly<Record<string, Plan>> = {
       "The paper's four leading objectives on 13 of its datasets, in narrow networks and short searches.",
     datasets: arena(REDUCED),
     methods: on("mlp", [...LEADERS, "adaqr"]),
-    trials: 20,
-    startupTrials: 10,
+    trials: 10,
+    startupTrials: 5,
     seeds: 5,
     search: NARROW,
   },

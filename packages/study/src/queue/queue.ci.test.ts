@@ -7,7 +7,9 @@ import { runPlan } from "../bench.js";
 import { databasePath } from "../database.js";
 import { freePort, killStarted, startRedis, startToy } from "../fixtures/spawn.js";
 import { line, newFolder, PLAN, removeFolders, timeless, toyRequest, toyTrainer } from "../fixtures/toy.js";
+import { hashDataset } from "../hash.js";
 import type { Plan } from "../plan.js";
+import { fetchDataset, sendDataset } from "./shipment.js";
 import { runWorker } from "./worker.js";
 
 const PASSWORD = "open-sesame";
@@ -120,4 +122,15 @@ test("a wrong password and a missing server are explained at once, without the p
   expect(await failure({ url: bare, password: "guess" })).toMatch(/^(?!.*guess).*did not accept/s);
   await server.kill();
   expect(await failure({ url })).toMatch(/^(?!.*sesame).*Cannot use the queue .*ECONNREFUSED/s);
+});
+
+test("a dataset of several pieces arrives whole, or not at all", async () => {
+  const values = new Float64Array(2_500_000).map((_, row) => row);
+  const train = { rows: values.length, columns: [{ name: "y", kind: "number" as const, values }] };
+  const [dataset, redis] = [{ ...(await line().load()), train }, new Redis(url)];
+  await sendDataset(redis, "large", dataset);
+  expect(hashDataset(await fetchDataset(redis, "large"))).toBe(hashDataset(dataset));
+  await redis.hdel("large", "2");
+  expect(await fetchDataset(redis, "large")).toBeUndefined();
+  redis.disconnect();
 });
