@@ -54,7 +54,7 @@ export function levels(text: string): number[] {
 }
 
 /** Names between commas; the flag may be repeated. */
-function names(text: string, earlier: readonly string[] = []): string[] {
+export function names(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(",").filter((name) => name.trim() !== "")];
 }
 
@@ -67,7 +67,7 @@ export function addPluginFlag(command: Command): Command {
   );
 }
 
-function addEngineFlags(command: Command): Command {
+export function addEngineFlags(command: Command): Command {
   return command
     .option("--engine <name>", "where to compute (default: the fastest that loads)")
     .option("--threads <n>", "how many threads to use (default: all)", count)

@@ -2,9 +2,11 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { registerAnalyse } from "./analyse.js";
+import { registerDoctor } from "./doctor.js";
 import { addFitFlags, addModelFlags, addPluginFlag, levels, whole } from "./flags.js";
 import { registerRank } from "./rank.js";
 import { registerReport } from "./report.js";
+import { addStudyCommands } from "./study-commands.js";
 
 export function createProgram(): Command {
   const program = new Command("quantab")
@@ -47,9 +49,11 @@ export function createProgram(): Command {
     .option("--json", "print only the names, as JSON")
     .action(async (name, flags) => (await import("./list.js")).runList(name, flags));
 
+  addStudyCommands(program);
   registerRank(program);
   registerAnalyse(program);
   registerReport(program);
+  registerDoctor(program);
 
   for (const command of program.commands) {
     if (!command.options.some(({ long }) => long === "--plugin")) addPluginFlag(command);
