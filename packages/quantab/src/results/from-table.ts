@@ -11,6 +11,7 @@ import type { Results } from "./results.js";
  */
 export async function resultsOfTable(path: string): Promise<Omit<Results, "name">> {
   const { table, warnings } = await readTable(path);
+  if (table.rows === 0) throw new DataError(`${path} has a header and no results.`, { code: "no_results" });
   const columns = new ResultColumns(table, path);
   const datasets = columns.labels(columns.need("dataset"));
   const named = columns.need("method", "objective");
