@@ -22,7 +22,7 @@ export interface Unavailable {
   readonly remedy: string;
 }
 
-/** Native comes before the GPUs: a step on a table is too little work to repay a call for each operation. */
+/** A GPU engine counts only if it finds a GPU. Native leads, as they make a call for each small operation. */
 const FASTEST_FIRST: readonly EngineName[] = [
   "native",
   "tfjs-node-gpu",
