@@ -1,5 +1,6 @@
 /** Trains several candidates, each on every split of a table, side by side on the engine's threads. */
 import {
+  type Inputs,
   isQuantabError,
   type Labelled,
   type Pack,
@@ -8,7 +9,7 @@ import {
   type Table,
 } from "@quantab/core";
 import { blend } from "@quantab/ensembles";
-import { type EncoderOptions, encode, fitEncoder } from "@quantab/preprocessing";
+import { conform, type EncoderOptions, encode, fitEncoder, type Schema } from "@quantab/preprocessing";
 import type { Engine } from "@quantab/tensor/internal";
 import { concurrently } from "./concurrently.js";
 import { divergedError, type Split } from "./contender.js";
@@ -48,7 +49,8 @@ export interface PortfolioContext {
   readonly threads?: number;
   readonly signal?: AbortSignal;
   report(progress: Omit<Progress, "elapsedMs">): void;
-  /** Awaited after each epoch of a network that is no pack's, with a way to predict from conformed rows. */
+  readonly schema: Schema;
+  /** Awaited after each epoch of a network that is no pack's, with a way to predict from the user's tables. */
   inspect?(predict: (rows: Table) => Promise<Float64Array>): Promise<void>;
 }
 
@@ -89,6 +91,12 @@ export async function trainPortfolio(
     if (signal?.aborted && order > 0) return undefined;
     const { recipes, pack } = job.candidate;
     const split = encoded(job.split, job.candidate.encoder);
+    const inspected = new WeakMap<Table, Inputs>();
+    const inputsOf = (rows: Table): Inputs => {
+      const inputs = inspected.get(rows) ?? encode(conform(rows, context.schema).table, split.encoder);
+      inspected.set(rows, inputs);
+      return inputs;
+    };
     const watched: WatchedContext = {
       engine,
       signal,
@@ -107,7 +115,7 @@ export async function trainPortfolio(
           fraction,
           validationError: lowest < Infinity ? lowest : error,
         });
-        if (trainer) await context.inspect?.((rows) => trainer.predict(encode(rows, split.encoder)));
+        if (trainer) await context.inspect?.((rows) => trainer.predict(inputsOf(rows)));
       },
     };
     try {

@@ -4,7 +4,7 @@ import { tableFromRows } from "@quantab/core/rows";
 import { calibrate, calibratedQuantiles } from "@quantab/evaluation/calibration";
 import type { Model, Rows } from "@quantab/model";
 import { openModel } from "@quantab/model/internal";
-import { conform } from "@quantab/preprocessing";
+
 import type { Engine } from "@quantab/tensor/internal";
 import { type Chosen, choose } from "./choices.js";
 import { fitConstant, fitEstimator, type Learnt } from "./learnt.js";
@@ -85,11 +85,7 @@ export async function fitOn<Source>(
       report,
     });
   } else {
-    const inspect =
-      onEpoch &&
-      ((predict: (rows: Table) => Promise<Float64Array>) =>
-        onEpoch((rows) => predict(conform(rows, schema).table)));
-    const context = { engine, seed, threads, signal, report, inspect };
+    const context = { engine, seed, threads, signal, report, schema, inspect: onEpoch };
     learnt = await fitNetworks(
       prepared,
       planOf(chosen, train, seed),

@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# Sourced by run and full, from the repository's root: installs all that they need.
+export TURBO_TELEMETRY_DISABLED=1 NO_COLOR=1
+
+step() { printf '\n== %s (%d s in)\n' "$1" "$SECONDS"; }
+pnpm() { npx -y pnpm@10 "$@"; }
+
+step "Install"
+pnpm install --frozen-lockfile
+.ci/setup-redis.sh
+.ci/setup-browser.sh
+.ci/setup-tfjs.sh

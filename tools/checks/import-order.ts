@@ -1,0 +1,58 @@
+/** Fails if a package imports from its own row of the architecture or a later one, or from one it does not declare. */
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import ts from "typescript";
+
+const ROWS = [
+  ["tensor"],
+  ["engine-native", "engine-tfjs"],
+  ["core"],
+  ["objectives", "adaqr", "backbones", "optimizers"],
+  ["datasets", "preprocessing"],
+  ["evaluation", "ensembles"],
+  ["training", "model"],
+  ["foundation"],
+  ["test-time"],
+  ["study", "report", "plugin-kit"],
+  ["quantab"],
+];
+/** The built-in plugins use no door that an outside plugin lacks. */
+const PLUGINS = ROWS[3];
+
+const rowOf = (name: string): number => ROWS.findIndex((row) => row.includes(name));
+
+function faultOf(
+  from: string,
+  file: string,
+  specifier: string,
+  declared: readonly string[],
+): string | undefined {
+  if (specifier.startsWith(".")) {
+    return join(file, "..", specifier).startsWith(join("packages", from, "/"))
+      ? undefined
+      : "leaves its package";
+  }
+  const [, name] = /^(?:@quantab\/|(?=quantab(?:\/|$)))([\w-]+)/.exec(specifier) ?? [];
+  if (!name) return undefined;
+  if (rowOf(name) < 0 || rowOf(name) >= rowOf(from)) return "is not in an earlier row";
+  if (!declared.includes(`@quantab/${name}`)) return "is not among the package's dependencies";
+  return PLUGINS.includes(from) && specifier.endsWith("/internal") ? "is closed to plugins" : undefined;
+}
+
+const faults = readdirSync("packages").flatMap((from) => {
+  const manifest = join("packages", from, "package.json");
+  if (!existsSync(manifest)) return [];
+  if (rowOf(from) < 0) return [`${from} has no row in ${import.meta.filename}`];
+  const declared = Object.keys(JSON.parse(readFileSync(manifest, "utf8")).dependencies ?? {});
+  return readdirSync(join("packages", from, "src"), { recursive: true, encoding: "utf8" })
+    .filter((path) => path.endsWith(".ts") && !/\.test\.ts$|fixtures/.test(path))
+    .map((path) => join("packages", from, "src", path))
+    .flatMap((file) =>
+      ts.preProcessFile(readFileSync(file, "utf8")).importedFiles.flatMap(({ fileName }) => {
+        const fault = faultOf(from, file, fileName, declared);
+        return fault ? `${file}: "${fileName}" ${fault}` : [];
+      }),
+    );
+});
+console.log(faults.length > 0 ? faults.join("\n") : "Imports follow the package order.");
+process.exitCode = faults.length > 0 ? 1 : 0;
