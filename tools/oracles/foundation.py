@@ -3,8 +3,8 @@
     python tools/oracles/foundation.py                 the fixtures
     python tools/oracles/foundation.py --full FOLDER   full-size checkpoints and their outputs, in FOLDER
 
-Every weight and input is seeded noise, which packages/foundation/src/fixtures/noise.ts draws again. So a fixture
-holds only settings and outputs.
+Every weight and input is seeded noise, which packages/foundation/src/fixtures/noise.ts draws again. So a
+fixture holds only settings and outputs.
 """
 
 import argparse
@@ -139,7 +139,7 @@ def layout(model):
 
 
 def tabicl_gradients(model, task):
-    """The gradient of a fixed sum of the outputs: whole for the cells, and along a direction for each weight."""
+    """The gradient of a fixed sum of outputs: whole for the cells, and along a direction for each weight."""
     cells, labels = inputs(task, 3, 3)
     cells.requires_grad_()
     outputs = model.train()(cells[None], labels[None])[0]

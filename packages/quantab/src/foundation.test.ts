@@ -1,0 +1,61 @@
+/** The foundation models through `fit`, on the native engine, with the tiny pretrained checkpoints. */
+import { fileURLToPath } from "node:url";
+import { createGenerator, type Row } from "@quantab/core";
+import { createNativeEngine } from "@quantab/engine-native";
+import { foundationModels } from "@quantab/foundation";
+import { expect, test } from "vitest";
+import { MASS, penguins } from "./fixtures/penguins.js";
+import { fit, loadModel } from "./index.js";
+
+const tiny = (kind: string) =>
+  fileURLToPath(new URL(`../../foundation/src/fixtures/tiny-${kind}.ckpt`, import.meta.url));
+const backbone = (kind: string, views = 4) => ({ name: "tabicl", checkpoint: tiny(kind), views });
+const engine = createNativeEngine({ threads: 1 });
+const { train, test: unseen } = penguins();
+
+test("a regressor learns a real table with gaps and categories, and its intervals cover", async () => {
+  const model = await fit(train, { target: MASS, backbone: backbone("regressor"), engine });
+  const { scores } = await model.evaluate(unseen);
+  expect(scores).toMatchObject({
+    r2: expect.toSatisfy((r2: number) => r2 > 0.7),
+    coverage90: expect.toSatisfy((share: number) => share > 0.8),
+  });
+  expect(model.summary.notes.join()).toContain(`holds all ${train.length} training rows`);
+});
+
+test("a saved model predicts the same, row by row too, and refuses another checkpoint", async () => {
+  const model = await fit(train, { target: MASS, backbone: backbone("regressor", 2), engine });
+  const options = { plugins: foundationModels, engine };
+  const loaded = loadModel(model.toBytes(), options);
+  const expected = model.quantiles(unseen, [0.1, 0.5, 0.9]);
+  expect(loaded.quantiles(unseen, [0.1, 0.5, 0.9])).toEqual(expected);
+  for (const row of [0, 40, 85])
+    expect(loaded.quantiles([unseen[row]], [0.1, 0.5, 0.9])).toEqual([expected[row]]);
+  const other = () =>
+    loadModel(model.toBytes(), { ...options, checkpoint: tiny("classifier") }).predict(unseen);
+  expect(other).toThrow(/different checkpoint/);
+});
+
+test("a classifier names the species", async () => {
+  const model = await fit(train, {
+    target: "Species",
+    task: "classification",
+    backbone: backbone("classifier"),
+    engine,
+  });
+  expect(model.classes).toEqual(["Adelie", "Chinstrap", "Gentoo"]);
+  const right = model.predict(unseen).filter((label, row) => model.classes?.[label] === unseen[row].Species);
+  expect(right.length / unseen.length).toBeGreaterThan(0.9);
+});
+
+test("1,400 columns give finite predictions", async () => {
+  const generator = createGenerator(0);
+  const row = (): Row =>
+    Object.fromEntries(Array.from({ length: 1401 }, (_, i) => [`x${i}`, generator.normal()]));
+  const model = await fit(Array.from({ length: 20 }, row), {
+    target: "x0",
+    backbone: backbone("regressor", 1),
+    engine,
+  });
+  expect(model.predict([row(), row()]).filter(Number.isFinite)).toHaveLength(2);
+});
