@@ -1,5 +1,5 @@
 /**
- * Rows to tables, and the parts from which a reader of files is made.
+ * Rows to tables. The exports marked internal are the parts of Quantab's own readers, and are no public promise.
  *
  * @module
  */
@@ -8,17 +8,11 @@ import { DataError } from "./errors.js";
 import { nameKey } from "./spelling.js";
 import type { Row, Table } from "./table.js";
 
+/** @internal */
 export { ColumnBuilder, checkTableSize, isRecord, spellValue, TABLE_LIMITS } from "./columns.js";
-export {
-  type DecimalMark,
-  isCode,
-  isGap,
-  type NumberReadings,
-  nameKey,
-  parseNumber,
-  provenMark,
-  tidy,
-} from "./spelling.js";
+export type { DecimalMark } from "./spelling.js";
+/** @internal */
+export { isCode, isGap, type NumberReadings, nameKey, parseNumber, provenMark, tidy } from "./spelling.js";
 
 /** A table that may be a later part of a file. */
 export interface Chunk extends Table {
@@ -41,7 +35,11 @@ export function tableFromRows(rows: readonly Row[]): Table {
   return builder.take();
 }
 
-/** A table in the making, from rows that arrive one by one. */
+/**
+ * A table in the making, from rows that arrive one by one.
+ *
+ * @internal
+ */
 export class TableBuilder {
   readonly #capacity: number | undefined;
   readonly #names: string[] = [];

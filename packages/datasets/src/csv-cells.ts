@@ -52,25 +52,28 @@ function findMark(
   warnings: Warning[],
 ): DecimalMark | undefined {
   const proven = new Set<DecimalMark>();
-  let doubtful: string | undefined;
+  let doubtful: { cell: string; column: number } | undefined;
   for (const cells of sample.slice(1)) {
-    for (const cell of cells) {
+    for (const [column, cell] of cells.entries()) {
       if (!cell.includes(",") && (proven.has(".") || !cell.includes("."))) continue;
       const readings = parseNumber(cell);
       // "1. Stock" is a label, and 192.168.100.200 an address.
       if (!readings || /\p{L}/u.test(readings.unit) || cell.split(".").length > 3) continue;
       const mark = provenMark(readings);
       if (mark) proven.add(mark);
-      else if (!cell.includes(",")) doubtful ??= cell;
+      else if (!cell.includes(",")) doubtful ??= { cell, column };
     }
   }
   if (proven.size > 1) return undefined;
   const [mark] = proven;
-  if (doubtful && (mark === "," || (!mark && delimiter.startsWith(";")))) {
+  // With nothing proven, 1.234 is suspect among semicolons, or in one column with 950.
+  const isSuspect = (column: number): boolean =>
+    delimiter.startsWith(";") || sample.slice(1).some((cells) => /^-?[1-9]\d*$/.test(cells[column]));
+  if (doubtful && (mark ? mark === "," : isSuspect(doubtful.column))) {
     const reading = mark ? "marks thousands, as the file has decimal commas" : "is a decimal point";
     warnings.push({
       code: "ambiguous_number",
-      message: `The point in numbers such as ${doubtful} ${reading}. If that is wrong, save the file with decimal points and no thousands separators.`,
+      message: `The point in numbers such as ${doubtful.cell} ${reading}. If that is wrong, save the file with decimal points and no thousands separators.`,
     });
   }
   if (mark) return mark;

@@ -31,7 +31,7 @@ describe("a file as people save it gives the clean file's cells", () => {
       CLEAN.replace(/,(?! )/g, ", ").replace('\n"Oslo, N", 10001', '\n"Oslo, N", "10001"'),
     ],
     ["trailing separators", CLEAN.replaceAll("\n", ",\n")],
-    ["empty rows and comments", `\n${CLEAN.replace("Rome", ",,\n  \n# checked\nRome")}\n\n`],
+    ["empty rows and comments", `\n${CLEAN.replace("Rome", ",,\n  \n# checked\nRome")}\n\n`, ["blank_rows"]],
     ["N/A", CLEAN.replace("10001,", "10001,N/A")],
     ["an exponent", CLEAN.replace("1234.5", "+1.2345E+03")],
     ["a title", `Prices; all cities\n\n${CLEAN}`, ["title_rows"]],
@@ -45,6 +45,7 @@ describe("a file as people save it gives the clean file's cells", () => {
 
 test.each([
   ["one column", "a\n1\n2\n", { a: [1, 2] }],
+  ["one column with decimal commas", "a\n1,5\n2\n3,25\n", { a: [1.5, 2, 3.25] }],
   ["a header alone", "a,b\n", { a: [], b: [] }],
   ["an unnamed index", ",a\n0,x\n", { "column 1": [0], a: ["x"] }],
   ["names in brackets", "[mm],[kg]\n1,2\n", { "[mm]": [1], "[kg]": [2] }],
@@ -70,6 +71,7 @@ test("settles 1.234 by the file's decimal mark, and says which way", async () =>
   expect(await parse("a;b\n1.234;0,5\n")).toEqual({ cells: { a: [1234], b: [0.5] }, warnings });
   expect(await parse("a;b\n1.234;5\n")).toEqual({ cells: { a: [1.234], b: [5] }, warnings });
   expect(await parse("a;b\n1.234;0.5\n")).toEqual({ cells: { a: [1.234], b: [0.5] }, warnings: [] });
+  expect(await parse("a\n1.720\n950\n")).toEqual({ cells: { a: [1.72, 950] }, warnings });
   expect((await parse("a;b\n1,234;5\n")).cells.a).toEqual(["1,234"]);
 });
 

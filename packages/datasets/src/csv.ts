@@ -1,6 +1,6 @@
 /** Delimited text, parsed block by block. */
 import { DataError, type Table, type Warning } from "@quantab/core";
-import { checkTableSize } from "@quantab/core/rows";
+import { checkTableSize, parseNumber } from "@quantab/core/rows";
 import Papa from "papaparse";
 import { cellReader } from "./csv-cells.js";
 import { Grid } from "./grid.js";
@@ -66,6 +66,10 @@ function parse(text: string, delimiter: string, more: boolean, preview = 0): Pap
  * or decimal commas mislead it.
  */
 function findSeparator(text: string): string {
+  // One name above numbers such as 1,5 is one column with decimal commas.
+  const [name, ...values] = text.trim().split("\n", 200);
+  if (!/[,;\t|]/.test(name) && values.every((value) => !value.includes("\t") && parseNumber(value)))
+    return ";";
   // A quote opens a cell only right after the separator, so in `a, "b"` the space must be part of it.
   const candidates = SEPARATORS.flatMap((mark) => (text.includes(`${mark} "`) ? [`${mark} `, mark] : [mark]));
   const lines = (delimiter: string): number[] =>

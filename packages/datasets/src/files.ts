@@ -1,6 +1,6 @@
 /** Tables from the file system and from standard input. */
 import { createReadStream } from "node:fs";
-import { DataError } from "@quantab/core";
+import { DataError, type Warning } from "@quantab/core";
 import type { Chunk } from "@quantab/core/rows";
 import { BLOCK_BYTES, type ParsedTable, readPieces, readWhole } from "./formats.js";
 
@@ -23,12 +23,12 @@ export function readTable(path: string): Promise<ParsedTable> {
 
 /**
  * Reads a file as consecutive tables, at least one. CSV, TSV and JSON Lines take bounded memory; the other
- * formats come as one chunk.
+ * formats come as one chunk. The reader's warnings are appended to `warnings` as they arise.
  */
-export async function* readChunks(path: string): AsyncIterable<Chunk> {
+export async function* readChunks(path: string, warnings: Warning[] = []): AsyncIterable<Chunk> {
   const witnesses = new Map<string, readonly string[]>();
   let firstRow = 0;
-  for await (const { rows, columns } of readPieces(blocksOf(path), nameOf(path), CHUNK_CELLS, [])) {
+  for await (const { rows, columns } of readPieces(blocksOf(path), nameOf(path), CHUNK_CELLS, warnings)) {
     // A short last chunk may not show whether 01/02/2024 puts the day first, so it keeps levels that do.
     const informed = columns.map((column) => {
       if (column.kind !== "text") return column;

@@ -33,6 +33,7 @@ describe("JSON", () => {
     ["a bad line", '{"a": 1}\n{"a": 2}\n{a: 3}\n', "line 3 is not valid JSON"],
     ["a bare value", "12", "it holds no rows"],
     ["two tables", '{"x": [{"a": 1}], "y": [{"a": 1}]}', "several lists of rows (x, y)"],
+    ["arrays in arrays", '[["a"], [[1]]]', "array 2 holds more than plain values"],
     ["uneven columns", '{"a": [1], "b": [1, 2]}', '"a" and "b" differ in length'],
     ["deep objects", `[${'{"a":'.repeat(18)}1${"}".repeat(18)}]`, "more than 16 levels deep"],
     ["deep arrays", "[".repeat(1_000_000), "more than 16 levels deep"],
@@ -52,7 +53,7 @@ describe("xlsx", () => {
   test("reads openpyxl's fullest sheet, under its title", async () => {
     expect(await parse(fixture("sales.xlsx"))).toEqual({
       cells: SALES,
-      warnings: ["other_sheets", "title_rows"],
+      warnings: ["other_sheets", "title_rows", "blank_rows"],
     });
   });
 

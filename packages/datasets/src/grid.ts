@@ -20,6 +20,7 @@ export class Grid {
   readonly #warnings: Warning[];
   /** The lines that have come before the header is known. */
   #opening: Line[] | undefined = [];
+  #filledLines = 0;
   #header: Cells = [];
   #names: string[] = [];
   #columns: ColumnBuilder[] = [];
@@ -28,7 +29,8 @@ export class Grid {
   /** A line that is one of totals if it turns out to be the last. */
   #total: Line | undefined;
   #totalIsLabel = false;
-  #short: { first: number; count: number } | undefined;
+  /** The first blank line since the last row. */
+  #blank: number | undefined;
 
   /** `noun` is what messages call a line, and `read` types a cell. */
   constructor(noun: string, read: (cell: unknown) => unknown, warnings: Warning[]) {
@@ -44,10 +46,16 @@ export class Grid {
 
   /** Appends the line with that number in the file. */
   add(cells: Cells, number: number): void {
-    if (cells.every(isBlank)) return;
     if (this.#opening) {
+      // Of a run of blank lines, only the first is worth keeping.
+      if (cells.every(isBlank) && (this.#opening.at(-1)?.cells ?? []).every(isBlank)) return;
       checkTableSize(0, extentOf(cells));
-      if (this.#opening.push({ cells, number }) === OPENING_LINES) this.#begin(this.#opening);
+      this.#opening.push({ cells, number });
+      if (!cells.every(isBlank) && ++this.#filledLines === OPENING_LINES) this.#begin(this.#opening);
+      return;
+    }
+    if (cells.every(isBlank)) {
+      this.#blank ??= number;
       return;
     }
     if (cells.length === 1 && this.#names.length > 1 && /^(#|\cZ)/.test(String(cells[0]))) return;
@@ -77,20 +85,16 @@ export class Grid {
     if (this.#opening) this.#begin(this.#opening);
     if (this.#total)
       this.#warn("total_row", `The totals in ${this.#noun} ${this.#total.number} are left out.`);
-    if (this.#short) {
-      const { first, count } = this.#short;
-      const others = count > 1 ? `, as do ${count - 1} more` : "";
-      const message = `In ${this.#noun} ${first} there are fewer cells than in the header${others}. The missing ones are gaps.`;
-      this.#warn("short_rows", message);
-    }
+
     return this.#rows > 0 || !this.#taken ? [this.take()] : [];
   }
 
   #begin(lines: readonly Line[]): void {
     if (lines.length === 0) throw emptyFile();
     this.#opening = undefined;
-    const at = findHeader(lines.map((line) => line.cells));
-    const { cells, number } = lines[at];
+    const filled = lines.filter((line) => !line.cells.every(isBlank));
+    const at = findHeader(filled.map((line) => line.cells));
+    const { cells, number } = filled[at];
     if (at > 0)
       this.#warn("title_rows", `The header is in ${this.#noun} ${number}; what is above it is left out.`);
     if (cells.some((cell) => String(cell).length > TABLE_LIMITS.cellLength)) {
@@ -101,7 +105,7 @@ export class Grid {
     this.#header = cells;
     this.#names = nameColumns(cells, Math.min(cells.length, TABLE_LIMITS.columns), this.#warnings);
     this.#columns = this.#names.map((name) => new ColumnBuilder(name));
-    for (const line of lines.slice(at + 1)) this.add(line.cells, line.number);
+    for (const line of lines) if (line.number > number) this.add(line.cells, line.number);
   }
 
   #store({ cells, number }: Line): void {
@@ -114,16 +118,23 @@ export class Grid {
       );
     }
     if (cells.length < width && cells.length < extentOf(this.#header)) {
-      this.#short ??= { first: number, count: 0 };
-      this.#short.count++;
+      this.#warn(
+        "short_rows",
+        `There are fewer cells than names, first in ${this.#noun} ${number}. The missing ones are gaps.`,
+      );
     }
+    // Whoever pastes predictions beside the file must know that they will not line up.
+    if (this.#blank)
+      this.#warn("blank_rows", `Blank ${this.#noun}s are skipped, first ${this.#noun} ${this.#blank}.`);
+    this.#blank = undefined;
     const count = Math.min(cells.length, width);
     for (let i = 0; i < count; i++) this.#columns[i].set(this.#rows, this.#read(cells[i]));
     checkTableSize(++this.#rows, width);
   }
 
+  /** Warns once of each kind. */
   #warn(code: string, message: string): void {
-    this.#warnings.push({ code, message });
+    if (!this.#warnings.some((warning) => warning.code === code)) this.#warnings.push({ code, message });
   }
 }
 

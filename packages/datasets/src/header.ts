@@ -57,9 +57,7 @@ export function nameColumns(header: Cells, width: number, warnings: Warning[]): 
   const written = Array.from({ length: width }, (_, position) => {
     const cell = header[position];
     if (isBlank(cell)) return placeholderName(position);
-    // A date in a spreadsheet's header.
-    if (typeof cell === "object")
-      return JSON.parse(JSON.stringify(cell)).toString().replace("T00:00:00.000Z", "");
+    if (cell instanceof Date) return String(cell.toJSON()).replace("T00:00:00.000Z", "");
     return /[\n\t]/.test(String(cell)) ? tidy(String(cell)) : String(cell).trim();
   });
   const taken = new Set(written);

@@ -83,7 +83,8 @@ function parseJson(text: string, subject: string): unknown {
   try {
     return JSON.parse(source);
   } catch (error) {
-    throw new DataError(`${subject} is not valid JSON (${(error as Error).message}).`, { code: "bad_json" });
+    const cause = (error as Error).message.replace(/\s+/g, " ");
+    throw new DataError(`${subject} is not valid JSON (${cause}).`, { code: "bad_json" });
   }
 }
 
@@ -91,7 +92,7 @@ function parseJson(text: string, subject: string): unknown {
 function tableFromDocument(document: unknown, warnings: Warning[]): Table {
   if (Array.isArray(document)) {
     const grid = document.length > 0 && document.every(Array.isArray);
-    return grid ? tableFromLines(document, warnings) : tableFromRows(document);
+    return grid ? tableFromArrays(document, warnings) : tableFromRows(document);
   }
   if (!isRecord(document)) {
     throw new DataError('it holds no rows. Write them like [{"size": 12}, {"size": 15}].', {
@@ -100,7 +101,7 @@ function tableFromDocument(document: unknown, warnings: Warning[]): Table {
   }
   const { columns, data } = document;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    return tableFromLines([columns, ...data], warnings);
+    return tableFromArrays([columns, ...data], warnings);
   }
   const fields = Object.entries(document);
   const lists = fields.filter(([, value]) => Array.isArray(value) && isRecord(value[0]));
@@ -116,6 +117,15 @@ function tableFromDocument(document: unknown, warnings: Warning[]): Table {
     Array.isArray(value) || (isRecord(value) && Object.keys(value).every((key) => /^\d+$/.test(key)));
   if (!fields.every(([, value]) => isColumn(value))) return tableFromRows([document]);
   return tableFromColumns(fields as [string, Record<string, unknown>][]);
+}
+
+/** Arrays of cells under an array of names. */
+function tableFromArrays(lines: readonly unknown[][], warnings: Warning[]): Table {
+  const row = lines.findIndex((cells) => cells.some((cell) => typeof cell === "object" && cell !== null));
+  if (row < 0) return tableFromLines(lines, warnings);
+  throw new DataError(`array ${row + 1} holds more than plain values. Write each row as an object.`, {
+    code: "not_rows",
+  });
 }
 
 /** Columns that are arrays, or objects keyed by the row's number. */

@@ -15,7 +15,9 @@ const TRUTHS = new Map([
 
 /** What the spellings of one label share: a number or a time where it is one, and otherwise lower-case text. */
 function labelKey(label: string): string | number {
-  const text = tidy(label).toLowerCase();
+  const text = tidy(label)
+    .toLowerCase()
+    .replace(/(?<=\p{L}{3})\.$/u, "");
   if (!/\d/.test(text) || isCode(text)) return text;
   if (/^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d\d?)?$/.test(text)) return Number(text.replace(",", ".")) + 0;
   const date = parseDate(text);

@@ -20,8 +20,9 @@ describe("numbers", () => {
     expect([schema.columns[0].kind, firstColumn(features)]).toEqual(["number", values]);
   });
 
-  test("names the ambiguity where a comma could be either", () => {
+  test("names the ambiguity where a mark could be either", () => {
     expect(() => learn({ a: ["1,234", "2,500"] })).toThrow(/row 1 holds "1,234". That is 1234 or 1.234/);
+    expect(() => learn({ a: ["517", "1.720"] })).toThrow('row 2 holds "1.720". That is 1.72 or 1720');
   });
 
   test.each(["12..5", "call me", "1.2k", "15%"])(
@@ -86,7 +87,7 @@ describe("categories", () => {
   test.each([
     [
       "case, padding and accents",
-      ["Köln", " KO\u0308LN ", "Köln", "bonn", "N/A"],
+      ["Köln", " KO\u0308LN ", "Köln.", "bonn", "N/A"],
       ["bonn", "Köln"],
       [1, 1, 1, 0, -1],
     ],
@@ -117,6 +118,7 @@ describe("dropping", () => {
     token: times(30, (row) => `t${row}x`),
     review: times(30, (row) => `${row % 20} things that I have to say about this product, at some length`),
     blank: times(30, (row) => (row % 2 ? "n/a" : null)),
+    remark: times(30, (row) => (row === 4 ? "checked" : null)),
     same: times(30, (row) => (row % 2 ? "A" : "a ")),
     year: times(30, (row) => 1990 + row),
     dose: times(30, (row) => row),
@@ -133,6 +135,7 @@ describe("dropping", () => {
       "token: nearly every row has its own value",
       "review: it is free text",
       "blank: it is empty",
+      "remark: it is empty but for one row",
       "same: it is constant",
     ]);
     expect(schema.columns.map(({ name }) => name)).toEqual([
@@ -146,7 +149,11 @@ describe("dropping", () => {
   });
 
   test("drops no identifier under the paper's protocol", () => {
-    expect(learn(columns, { literal: true }).dropped.map(({ name }) => name)).toEqual(["blank", "same"]);
+    expect(learn(columns, { literal: true }).dropped.map(({ name }) => name)).toEqual([
+      "blank",
+      "remark",
+      "same",
+    ]);
   });
 });
 

@@ -41,8 +41,6 @@ type Quantities = { readonly values: Float64Array } & (
   | Omit<DateSchema, "low" | "high">
 );
 
-const EMPTY = "it is empty";
-const CONSTANT = "it is constant";
 const OR_CATEGORY = " If the column is a category, name it as categorical.";
 
 /**
@@ -93,13 +91,15 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
     return false;
   };
 
-  if (holdsCodes(filled.map((level) => levels[level].trim()))) {
+  const numbers = levels.map(parseNumber);
+  const numeric = filled.filter((level) => numbers[level]);
+  if (2 * rowsOf(numeric) > rows && holdsCodes(numeric.map((level) => levels[level].trim()))) {
     const codes = filled.filter((level) => isCode(levels[level].trim()));
     if (rowsOf(codes) < rows / 20)
       doubt(`a few cells, such as ${quote(levels[codes[0]])}, are written as codes`);
     return undefined;
   }
-  const numbers = levels.map(parseNumber);
+
   const style = findStyle(numbers);
   if (holds("numbers", (level) => fitsStyle(numbers[level], style))) {
     const values = readStyled(column, numbers, style, {
@@ -141,9 +141,8 @@ function describeQuantities(
     if (value > high) high = value;
     finite++;
   }
-  if (finite === 0) return EMPTY;
-  // One value among gaps still says something.
-  if (low === high && finite === values.length) return CONSTANT;
+  const useless = saysNothing(values.length, finite, low < high);
+  if (useless) return useless;
   if (kind === "number" && !keep) {
     const reason = numericIdentifier(name, values);
     if (reason) return reason;
@@ -162,8 +161,15 @@ function describeQuantities(
 function describeLabels(column: Column, keep: boolean): ColumnSchema | string {
   const { codes, levels } = readLabels(column);
   const filled = codes.reduce((count, code) => count + Number(code >= 0), 0);
-  if (filled === 0) return EMPTY;
-  if (levels.length === 1 && filled === codes.length) return CONSTANT;
-  const reason = keep ? undefined : textIdentifier(column.name, levels, filled);
+  const reason =
+    saysNothing(codes.length, filled, levels.length > 1) ??
+    (keep ? undefined : textIdentifier(column.name, levels, filled));
   return reason ?? { name: column.name, kind: "category", levels };
+}
+
+/** Why a column tells no rows apart, if so. One value among gaps does, unless it is a lone remark. */
+function saysNothing(rows: number, filled: number, varies: boolean): string | undefined {
+  if (filled === 0) return "it is empty";
+  if (filled === 1 && rows >= 20) return "it is empty but for one row";
+  return filled === rows && !varies ? "it is constant" : undefined;
 }

@@ -7,7 +7,8 @@ import { nameKey } from "@quantab/core/rows";
  * words are joined. `role` says in the error what the column was wanted for, such as "target".
  */
 export function findColumn(table: Table, name: string, role: string): Column {
-  const [column] = matchColumns(table, [name]);
+  const exact = table.columns.filter((entry) => entry.name === name);
+  const [column] = exact.length === 1 ? exact : matchColumns(table, [name]);
   if (column) return column;
   const choices = table.columns.map((entry) => entry.name);
   const advice = choices.length > 0 ? `Choose from ${listNames(choices)}.` : "The table has no columns.";

@@ -51,13 +51,13 @@ export function findStyle(readings: Readings): NumberStyle {
   const proofs = numbers.map(provenMark);
   let mark = unanimous(proofs);
   if (!proofs.some(Boolean) && numbers.some(isAmbiguous)) {
-    // 950 beside 1,234 marks thousands: whoever drops the zeros of 950,000 writes 1,2 somewhere too.
     const grouped = numbers.some((reading) => !isAmbiguous(reading) && reading["."] !== 0);
     const commas = numbers.some((reading) => Math.abs(reading["."]) > Math.abs(reading[","]));
-    // With no comma in sight, a point is a decimal point, except on euros, which have no thousandths.
-    const euros = numbers.some((reading) => reading.unit === "€");
-    if (!commas && !euros) mark = ".";
-    else if (grouped) mark = commas ? "." : ",";
+    // 1,234 beside 950 is a thousand: whoever drops the zeros of 950,000 writes 1,2 somewhere too.
+    if (commas && grouped) mark = ".";
+    // 1.234 has a decimal point, unless it stands beside 950. Euros have no thousandths.
+    if (!commas && !grouped) mark = ".";
+    if (!commas && numbers.some((reading) => reading.unit === "€")) mark = ",";
   }
   // A currency sign may be left off. Any other unit changes the scale (1.2k beside 950), so all must have it.
   const units = numbers.filter((reading) => reading["."] !== 0).map((reading) => reading.unit);
