@@ -15,10 +15,9 @@ export async function runTune(data: string, flags: TuneFlags): Promise<void> {
     progress.clear,
   );
   await model.save(flags.out);
-  print(
-    `The best of ${model.trials.length} trials, as a file for "fit --config":`,
-    JSON.stringify(model.config),
-    "",
-  );
+  const done = model.trials.length;
+  const origin =
+    done > 0 ? `The best of ${done} ${done === 1 ? "trial" : "trials"}` : "A trial that was cut short";
+  print(`${origin}, as a file for "fit --config":`, JSON.stringify(model.config), "");
   printFit(model, flags.out);
 }
