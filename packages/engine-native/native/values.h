@@ -42,7 +42,8 @@ class Values {
   template <class Object>
   std::shared_ptr<Object> object(napi_value value, Handle::Type type) const {
     const Handle& found = handle(value);
-    if (found.type != type || !found.object) {
+    check(found.type == type ? napi_ok : napi_invalid_arg);
+    if (!found.object) {
       throw std::invalid_argument("The native engine was given something that is already released.");
     }
     return std::static_pointer_cast<Object>(found.object);

@@ -2,7 +2,9 @@
  * Compiles the add-on into prebuilds/PLATFORM-ARCH/ with $CXX, which is GCC or Clang. Objects are kept in
  * build/ and compiled again only when their source, a header or a flag changes.
  *
- *     node scripts/build.js [--sanitize] [--arch arm64] [--out FILE]
+ *     node scripts/build.js [--strict] [--sanitize] [--arch arm64] [--out FILE]
+ *
+ * `--strict` makes warnings errors. It is for CI: a newer compiler's new warning must not fail an install.
  */
 import { execFile, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -16,6 +18,7 @@ import headers from "node-api-headers";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const { values: options } = parseArgs({
   options: {
+    strict: { type: "boolean", default: false },
     sanitize: { type: "boolean", default: false },
     arch: { type: "string", default: process.arch },
     out: { type: "string" },
@@ -23,7 +26,7 @@ const { values: options } = parseArgs({
 });
 const target = `${process.platform}-${options.arch}`;
 const out = resolve(options.out ?? join(root, "prebuilds", target, "quantab.node"));
-const objects = join(root, "build", options.sanitize ? `${target}-sanitized` : target);
+const objects = join(root, "build", `${target}-${basename(out, ".node")}`);
 const [compiler, ...compilerFlags] = (process.env.CXX || "c++").trim().split(/\s+/);
 
 const AVX512 = ["-mfma", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"];
@@ -39,14 +42,13 @@ const INSTRUCTION_SETS = [
 ];
 const FLAGS = [
   ...compilerFlags,
-  ...["-std=c++17", "-Wall", "-Wextra", "-Werror", "-fPIC", "-fvisibility=hidden", "-pthread"],
+  ...["-std=c++17", "-Wall", "-Wextra", "-fPIC", "-fvisibility=hidden", "-pthread"],
+  ...(options.strict ? ["-Werror"] : []),
   ...["-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-DNAPI_VERSION=8"],
   ...(options.sanitize
     ? ["-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     : ["-O2"]),
 ];
-
-const run = (args) => promisify(execFile)(compiler, [...FLAGS, ...args], { maxBuffer: 2 ** 26 });
 
 function filesIn(folder, ending) {
   const names = readdirSync(join(root, folder)).filter((name) => name.endsWith(ending));
@@ -77,7 +79,8 @@ function listUnits(version) {
 /** Nobody ever sees half a file, and a process that has loaded the old one keeps it. */
 async function produce(file, args) {
   const partial = `${file}.${process.pid}.partial`;
-  await run([...args, "-o", partial]);
+  const { stderr } = await promisify(execFile)(compiler, [...FLAGS, ...args, "-o", partial]);
+  process.stderr.write(stderr);
   renameSync(partial, file);
 }
 
@@ -102,6 +105,7 @@ async function build(version) {
 
 function skip(reason) {
   console.warn(`The native engine was not built: ${reason}. Training will use a slower engine.`);
+  if (options.strict) process.exitCode = 1;
 }
 
 const probe = spawnSync(compiler, ["--version"], { encoding: "utf8" });

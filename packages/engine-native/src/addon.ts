@@ -1,5 +1,6 @@
 /** Loads the compiled add-on, and declares what `native/addon.cc` exports. */
 import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 
 /** Native memory. It is freed by `release`, or else when the handle is collected. */
 export interface Handle<Kind extends "pool" | "buffer" | "program" | "run"> {
@@ -38,18 +39,20 @@ export interface Addon {
 }
 
 /** `QUANTAB_NATIVE_ADDON` names another build, such as one with sanitizers. */
+export function addonPath(): string {
+  const prebuilt = `../prebuilds/${process.platform}-${process.arch}/quantab.node`;
+  return process.env.QUANTAB_NATIVE_ADDON || fileURLToPath(new URL(prebuilt, import.meta.url));
+}
+
 export function loadAddon(): Addon {
-  const target = `${process.platform}-${process.arch}`;
   try {
-    return createRequire(import.meta.url)(
-      process.env.QUANTAB_NATIVE_ADDON || `../prebuilds/${target}/quantab.node`,
-    );
+    return createRequire(import.meta.url)(addonPath());
   } catch (cause) {
     const [reason] = (cause as Error).message.split("\n");
-    throw new Error(
-      `The native engine cannot be loaded on ${target} (${reason}). ` +
-        "Install GCC or Clang, then build or install Quantab again.",
-      { cause },
-    );
+    const remedy =
+      process.platform === "win32"
+        ? "On Windows it needs WSL."
+        : "Install GCC or Clang, then build or install Quantab again.";
+    throw new Error(`The native add-on cannot be loaded (${reason}). ${remedy}`, { cause });
   }
 }

@@ -1,8 +1,13 @@
 import { describe, test } from "vitest";
-import { engineChecks } from "../../tensor/src/fixtures/suite.js";
+import { kernelChecks } from "./fixtures/checks.js";
 import { createNativeEngine } from "./index.js";
 
-describe.each(createNativeEngine().instructionSets)("on %s", (instructionSet) => {
-  const engine = createNativeEngine({ instructionSet, threads: 3, bfloat16: false });
-  for (const check of engineChecks(engine)) test(check.name, check.run);
+const { instructionSets } = createNativeEngine();
+
+describe.each(instructionSets)("on %s", (instructionSet) => {
+  for (const check of kernelChecks(instructionSet, false)) test(check.name, check.run);
+});
+
+describe("with bfloat16, where the processor has it", () => {
+  for (const check of kernelChecks(instructionSets[0], true)) test(check.name, check.run);
 });

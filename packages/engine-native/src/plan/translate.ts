@@ -50,6 +50,7 @@ class Translator {
   readonly views: View[] = [];
   private readonly variables = new Map<string, Buffer>();
   private readonly results = new Set<Buffer>();
+  private readonly mapped = new Set<Buffer>();
   private readonly instructions: readonly Instruction[];
   private readonly readers: number[];
   private readonly planBody: (body: Graph) => Plan;
@@ -144,6 +145,7 @@ class Translator {
   private map(op: Elementwise, args: readonly View[], shape: Shape, parameter?: number): View {
     const write = fresh(shape);
     const reads = args.map((arg) => broadcast(arg, shape));
+    this.mapped.add(write.buffer);
     if (write.buffer.size > 0) this.operations.push(mapOf({ op, reads, write, parameter }));
     return write;
   }
@@ -181,12 +183,14 @@ class Translator {
       sizeOf,
     );
     // A sum multiplies as it goes, which spares norms and many gradients a pass over memory.
+    // A factor that a map computes for this product alone is better multiplied there.
     const factors = source.inputs.map((input) => this.views[input]);
     const folds =
       op === "sum" &&
       source.op === "mul" &&
       this.readers[inputs[0]] === 1 &&
-      factors.every((factor) => isDense(factor) && sizeOf(factor.shape) === sizeOf(source.shape));
+      factors.every((factor) => isDense(factor) && sizeOf(factor.shape) === sizeOf(source.shape)) &&
+      !source.inputs.some((input, i) => this.readers[input] === 1 && this.mapped.has(factors[i].buffer));
     const reads = (folds ? factors : [this.views[inputs[0]]]).map((view) => this.dense(view, axes));
     return this.call(op, reads, [axes[0], axes[2]], shape);
   }

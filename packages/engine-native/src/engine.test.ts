@@ -1,0 +1,94 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { input, lower, referenceEngine, variable } from "@quantab/tensor/internal";
+import { afterEach, expect, test, vi } from "vitest";
+import { addonPath } from "./addon.js";
+import { createNativeEngine } from "./index.js";
+import { encode } from "./plan/encode.js";
+import { plan } from "./plan/plan.js";
+
+const engine = createNativeEngine({ threads: 2 });
+const count = variable("count", []);
+const counting = { updates: { count: count.add(1) } };
+const zero = () => engine.upload({ shape: [], data: Float32Array.of(0) });
+/** Hours of steps. */
+const ENDLESS = 2 ** 38;
+
+afterEach(() => vi.unstubAllEnvs());
+
+test("wrong options are refused with the choices", () => {
+  expect(() => createNativeEngine({ threads: 0 })).toThrow(/from 1 to 1024, not 0/);
+  expect(() => createNativeEngine({ threads: 1.5 })).toThrow(/whole number/);
+  expect(() => createNativeEngine({ instructionSet: "mmx" })).toThrow(/"mmx".*baseline/);
+  expect(() => engine.upload({ shape: [2], data: Float32Array.of(1) })).toThrow(/do not fill/);
+});
+
+test("a missing add-on says how to get one", () => {
+  vi.stubEnv("QUANTAB_NATIVE_ADDON", "/nowhere/quantab.node");
+  expect(() => createNativeEngine()).toThrow(/cannot be loaded.*Install GCC or Clang/);
+});
+
+test("a long run leaves the event loop and the other thread free, and guards its variables", async () => {
+  const [program, controller, busy, idle] = [engine.compile(counting), new AbortController(), zero(), zero()];
+  const long = program.run({ variables: { count: busy }, steps: ENDLESS, signal: controller.signal });
+  await program.run({ variables: { count: idle }, steps: 3 });
+  expect((await engine.download(idle)).data[0]).toBe(3);
+  await expect(engine.download(busy)).rejects.toThrow(/in use by a run/);
+  await expect(program.run({ variables: { count: busy } })).rejects.toThrow(/"count" is in use/);
+
+  // The run keeps what it needs.
+  program.dispose();
+  engine.release(busy);
+  controller.abort(new Error("enough"));
+  await expect(long).rejects.toThrow("enough");
+});
+
+test("what is released, foreign or bound twice is refused", async () => {
+  const [program, gone, twice] = [engine.compile(counting), zero(), zero()];
+  engine.release(gone);
+  engine.release(gone);
+  await expect(program.run({ variables: { count: gone } })).rejects.toThrow(/already released/);
+  const foreign = referenceEngine().upload({ shape: [], data: Float32Array.of(0) });
+  await expect(program.run({ variables: { count: foreign } })).rejects.toThrow(/another engine/);
+  const copying = engine.compile({ updates: { count: variable("other", []).neg() } });
+  await expect(copying.run({ variables: { count: twice, other: twice } })).rejects.toThrow(/two variables/);
+  program.dispose();
+  await expect(program.run({ variables: { count: twice } })).rejects.toThrow(/already released/);
+});
+
+test("denormals are flushed inside a run, and JavaScript keeps its own", () => {
+  const x = Float32Array.of(1e-20);
+  const [[square]] = engine.compile({ outputs: [input("x", []).square()] }).runSync({ inputs: { x } });
+  expect(square).toBe(0);
+  expect(Math.fround(x[0] * x[0])).toBeGreaterThan(0);
+});
+
+test("more runs than threads all finish, with the bits that each has alone", async () => {
+  const x = input("x", [96, 96]);
+  const program = engine.compile({ outputs: [x.matmul(x).sin().sum(0)] });
+  const runs = Array.from({ length: 12 }, (_, i) => ({
+    inputs: { x: Float32Array.from({ length: 4 * 96 * 96 }, (_, j) => Math.sin(i + j)) },
+    steps: 4,
+  }));
+  const alone = runs.map((run) => program.runSync({ ...run, threads: 1 }));
+  expect(await Promise.all(runs.map((run) => program.run(run)))).toEqual(alone);
+});
+
+test("worker threads can run programs, and be terminated in the middle of one", async () => {
+  const source = `
+    const { parentPort, workerData: { path, words, steps } } = require("node:worker_threads");
+    const addon = require(path);
+    const [pool, count] = [addon.createPool(1), addon.upload(Float32Array.of(0))];
+    const args = [pool, addon.compile(words, "baseline", false), [null, count, Float32Array.of(1)]];
+    addon.start(...args, 5, 1, () => {
+      parentPort.postMessage(new Float32Array(addon.download(count))[0]);
+      for (const queued of [1, 2]) addon.start(...args, steps, 1, () => pool);
+    });`;
+  const workerData = { path: addonPath(), words: encode(plan(lower(counting))), steps: ENDLESS };
+  for (let round = 0; round < 2; round++) {
+    const worker = new Worker(source, { eval: true, workerData });
+    expect(await once(worker, "message")).toEqual([5]);
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    expect(await worker.terminate()).toBe(1);
+  }
+});
