@@ -79,12 +79,12 @@ export function charts(
   return html`<div class="charts ${size}">${list}</div>`;
 }
 
-/** An axis that counts from 1 to `last`, with whole ticks. */
-export function countingAxis(label: string, last: number): Plot.ScaleOptions {
+/** An axis that counts from `first` to `last`, with whole ticks. */
+export function countingAxis(label: string, last: number, first = 1): Plot.ScaleOptions {
   return {
     label,
-    domain: [1, Math.max(last, 2)],
-    ticks: Math.max(1, Math.min(last - 1, 5)),
+    domain: [first, Math.max(last, first + 1)],
+    ticks: Math.max(1, Math.min(last - first, 5)),
     tickFormat: "d",
   };
 }

@@ -10,7 +10,7 @@ import { cell, table, warningList } from "./page.js";
 export function comparisonBody(comparison: Comparison): Markup {
   const { baseline, datasets, standings, warnings } = comparison;
   return html`<p>${counted(standings.length, "method")} on ${counted(datasets.length, "dataset")}, against ${baseline}.
-Green and orange mark a change in error whose 95% interval is clear of 0.</p>
+Colour marks a change whose 95% interval excludes 0.</p>
 ${charts([rankChart(comparison), gainChart(comparison)])}
 ${warningList(warnings)}
 <h3>Standings</h3>

@@ -40,5 +40,5 @@ export function costBody(costs: readonly Cost[]): Markup {
     });
   return html`<p>Wall-clock time, ${duration(costs.reduce((sum, cost) => sum + total(cost), 0))} in all. Fits that ran side
 by side each count in full.</p>
-${charts([bars("One fit, on average", perRun), bars("All fits, with tuning", total)])}`;
+${charts([costs.some(({ runs }) => runs > 0) && bars("One scored fit, on average", perRun), bars("All fits, with tuning", total)])}`;
 }

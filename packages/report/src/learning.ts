@@ -25,7 +25,7 @@ export function learningBody(curve: readonly number[]): Markup {
       { title, note },
       {
         marginTop: 10,
-        x: countingAxis("Epoch", curve.length),
+        x: countingAxis("Epoch", curve.length, shown[0][0]),
         y: { label: null, grid: true, nice: true, ticks: 5, tickFormat: amount },
         marks: [
           Plot.line(shown, { stroke: COLOUR.accent }),
@@ -36,7 +36,7 @@ export function learningBody(curve: readonly number[]): Markup {
   // The first epochs fall so far that the rest look flat.
   const start = points.findIndex(([, error]) => error - best[1] <= (points[0][1] - best[1]) / 10);
   return charts([
-    draw("Validation RMSE", `The dot is the lowest, at epoch ${best[0]}.`, points),
+    draw("Validation RMSE", `Of the pack, or of the main network. It is lowest at epoch ${best[0]}.`, points),
     start > 0 &&
       points.length - start > 2 &&
       draw("Close up", "Once nine tenths of the fall are done.", points.slice(start)),

@@ -44,7 +44,7 @@ export function renderModel(report: ModelReport): string {
     data && data.importances.length > 0 && { title: "Importances", body: importancesBody(data.importances) },
     heldOut && {
       title: "Held out in the fit",
-      body: html`<p>These rows also stopped the training and set the intervals, so new rows may do a little worse.</p>
+      body: html`<p>The fit made its choices on these rows, so new ones may score worse.</p>
 ${factList(heldOut)}`,
     },
     curve.length > 0 && { title: "Learning curve", body: learningBody(curve) },

@@ -56,7 +56,7 @@ export function predictionsBody(predictions: NumericPredictions | ClassPredictio
     ),
   }));
   return html`${charts([calibrationChart(calibration, { x: "Probability of the likeliest class", y: "Rows right" })])}
-<h3>Predicted against actual</h3>${table(["Actual ↓, predicted →", ...classes], rows)}`;
+<h3>Predicted against actual</h3><p>Rows of each actual class, by the class predicted.</p>${table(["Actual", ...classes], rows)}`;
 }
 
 function scatterChart({ actual, predicted }: NumericPredictions): Markup {
@@ -88,7 +88,7 @@ function calibrationChart(points: readonly CalibrationPoint[], labels: { x: stri
     2 * Math.sqrt((claimed * (1 - claimed)) / rows);
   const scale = { domain: [0, 1], clamp: true, ticks: 5, grid: true, tickFormat: ".0%" };
   return chart(
-    { title: "Calibration", note: "Below the band the model is too sure; above it, too cautious." },
+    { title: "Calibration", note: "Below the line the model is too sure. The band is these rows' noise." },
     {
       height: 340,
       x: { ...scale, label: labels.x },

@@ -52,6 +52,12 @@ test("a search's gap is its best error so far above its last, and a failed trial
   expect(gaps.map((gap) => gap.median)).toEqual([100, 25, 50, 0]);
 });
 
+test("a single search shows each trial that has a score", () => {
+  const page = renderStudy({ title: "", tunings: [{ method: "tune", searches: [[null, 3, 5, 2]] }] });
+  expect(select(page, "circle")).toHaveLength(3);
+  expect(page).toContain("4 trials, 1 without a score");
+});
+
 test("a model's page does not grow with the table", () => {
   const page = renderModel(modelReport(undefined, 20_000));
   expect(select(page, `figure[aria-label="Predicted against actual"] circle`)).toHaveLength(2000);

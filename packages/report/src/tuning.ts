@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { quantileOfSorted } from "@quantab/core";
 import { COLOUR, chart, charts, countingAxis } from "./chart.js";
-import { counted } from "./format.js";
+import { amount, counted } from "./format.js";
 import { html, type Markup } from "./html.js";
 
 /** A method's hyperparameter searches, one for each split of each dataset. */
@@ -22,15 +22,13 @@ interface Gap {
 }
 
 export function tuningBody(tunings: readonly Tuning[]): Markup {
+  if (tunings.every(({ searches }) => searches.length === 1)) return charts(tunings.map(searchChart));
   const histories = tunings.map(({ searches }) => gapsOf(searches));
   const top = histories.flat().reduce((most, gap) => Math.max(most, gap.median), 0) || 1;
   const panels = tunings.map(({ method, searches }, position) => {
-    const trials = searches.flat();
-    const lost = trials.filter((error) => error === null).length;
-    const note = `${counted(trials.length, "trial")}${lost > 0 ? `, ${lost} without a score` : ""}`;
     const gaps = histories[position];
     return chart(
-      { title: method, note },
+      { title: method, note: countTrials(searches.flat()) },
       {
         width: 260,
         height: 150,
@@ -65,14 +63,58 @@ searches, and their middle half. A line that still falls at the end asks for mor
 ${charts(panels, "small")}`;
 }
 
+/** With one search there is nothing to average, and every trial is shown in the target's units. */
+function searchChart({ method, searches: [search] }: Tuning): Markup {
+  const trials = search.flatMap((error, trial) => (error === null ? [] : [[trial + 1, error]]));
+  const sorted = Float64Array.from(trials, ([, error]) => error).sort();
+  const domain = sorted.length > 0 ? [sorted[0], quantileOfSorted(sorted, 0.8)] : [0, 1];
+  const bests = bestsOf(search).map((best, trial) => [trial + 1, best]);
+  return chart(
+    {
+      title: method,
+      note: `${countTrials(search)}. The line is the best so far; the worst fifth lie on the top edge.`,
+    },
+    {
+      x: countingAxis("Trial", search.length),
+      y: {
+        label: "Validation RMSE",
+        domain,
+        clamp: true,
+        inset: 6,
+        grid: true,
+        ticks: 5,
+        tickFormat: amount,
+      },
+      marks: [
+        Plot.dot(trials, { r: 2.5, fill: COLOUR.muted, fillOpacity: 0.6 }),
+        Plot.line(
+          bests.filter(([, best]) => best < Infinity),
+          { curve: "step-after", stroke: COLOUR.accent },
+        ),
+      ],
+    },
+  );
+}
+
+function countTrials(errors: readonly (number | null)[]): string {
+  const lost = errors.filter((error) => error === null).length;
+  return `${counted(errors.length, "trial")}${lost > 0 ? `, ${lost} without a score` : ""}`;
+}
+
+/** The lowest error up to each trial; infinite until one has a score. */
+function bestsOf(search: readonly (number | null)[]): number[] {
+  let best = Infinity;
+  return search.map((error) => {
+    best = Math.min(best, error ?? Infinity);
+    return best;
+  });
+}
+
 export function gapsOf(searches: Tuning["searches"]): Gap[] {
   const byTrial: number[][] = [];
   for (const search of searches) {
-    let best = Infinity;
-    const bests = search.map((error) => {
-      best = Math.min(best, error ?? Infinity);
-      return best;
-    });
+    const bests = bestsOf(search);
+    const best = bests[bests.length - 1];
     for (const [trial, soFar] of bests.entries()) {
       const gap = soFar === 0 ? 0 : 100 * (soFar / best - 1);
       byTrial[trial] ??= [];

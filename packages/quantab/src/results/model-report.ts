@@ -21,12 +21,12 @@ export async function modelReportOf(
     title: `A model of ${target}`,
     description: [
       `Fitted to ${count(summary.rows)} rows and ${count(schema.columns.length)} of their columns,`,
-      `with the preset ${summary.preset} and seed ${summary.seed}.`,
+      `with the preset ${summary.preset} and seed ${summary.seed}. Held out: ${summary.heldOut}.`,
       ...summary.dropped.map(({ name, reason }) => `${name} was dropped because ${reason}.`),
       ...summary.notes,
     ],
     heldOut: {
-      [`Rows (${summary.heldOut})`]: summary.heldOutRows,
+      Rows: summary.heldOutRows,
       [metric]: summary.validationError,
       [`${metric} of predicting ${trivial}`]: summary.baselineError,
     },
