@@ -49,7 +49,9 @@ ${{ markup: svg.outerHTML }}${entries && html`<div class="key">${entries}</div>`
 </figure>`;
 }
 
-/** A chart with a row for each name. Marks give their row as a number from 0, so no name is ever read as data. */
+/**
+ * A chart with a row for each name. Marks give their row as a number from 0, so no name is ever read as data.
+ */
 export function rowChart(caption: Caption, names: readonly string[], options: Plot.PlotOptions): Markup {
   const letters = Math.min(22, Math.max(...names.map((name) => name.length)));
   const axis = Plot.axisY([...names.keys()], {

@@ -9,8 +9,8 @@ import { cell, table, warningList } from "./page.js";
 
 export function comparisonBody(comparison: Comparison): Markup {
   const { baseline, datasets, standings, warnings } = comparison;
-  return html`<p>${counted(standings.length, "method")} on ${counted(datasets.length, "dataset")}, against ${baseline}.
-Colour marks a change whose 95% interval excludes 0.</p>
+  return html`<p>${counted(standings.length, "method")} on ${counted(datasets.length, "dataset")},
+against ${baseline}. Colour marks a change whose 95% interval excludes 0.</p>
 ${charts([rankChart(comparison), gainChart(comparison)])}
 ${warningList(warnings)}
 <h3>Standings</h3>
@@ -18,7 +18,8 @@ ${warningList(warnings)}
 geometric mean of the error ratios, where negative is better. The 95% intervals resample the datasets.</p>
 ${standingsTable(comparison)}
 <h3>By dataset</h3>
-<p>Test RMSE, with its standard deviation over seeds. The first tier is bold; ▲ beats the baseline and ▼ loses to it.</p>
+<p>Test RMSE, with its standard deviation over seeds.
+The first tier is bold; ▲ beats the baseline and ▼ loses to it.</p>
 ${table(
   ["Dataset", ...standings.map((standing) => standing.method)],
   datasets.map((name, row) => ({ name, cells: standings.map(({ results }) => resultCell(results[row])) })),

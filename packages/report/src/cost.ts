@@ -38,7 +38,8 @@ export function costBody(costs: readonly Cost[]): Markup {
         }),
       ],
     });
-  return html`<p>Wall-clock time, ${duration(costs.reduce((sum, cost) => sum + total(cost), 0))} in all. Fits that ran side
-by side each count in full.</p>
-${charts([costs.some(({ runs }) => runs > 0) && bars("One scored fit, on average", perRun), bars("All fits, with tuning", total)])}`;
+  const spent = duration(costs.reduce((sum, cost) => sum + total(cost), 0));
+  const oneFit = costs.some(({ runs }) => runs > 0) && bars("One scored fit, on average", perRun);
+  return html`<p>Wall-clock time, ${spent} in all. Fits that ran side by side each count in full.</p>
+${charts([oneFit, bars("All fits, with tuning", total)])}`;
 }

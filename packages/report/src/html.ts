@@ -1,4 +1,7 @@
-/** Markup in which text cannot become a tag: everything put into the template is escaped unless it is markup too. */
+/**
+ * Markup in which text cannot become a tag: everything put into the template is escaped unless it is markup
+ * too.
+ */
 
 /** HTML that is safe to insert as it is. */
 export interface Markup {

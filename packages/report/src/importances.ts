@@ -26,6 +26,6 @@ export function importancesBody(importances: readonly ColumnImportance[]): Marku
       Plot.ruleX([0], { stroke: COLOUR.muted }),
     ],
   });
-  return html`<p>This is what the model uses, not what causes the target. Columns that tell the same story share their
-importance.</p>${charts([bars])}`;
+  return html`<p>This is what the model uses, not what causes the target.
+Columns that tell the same story share their importance.</p>${charts([bars])}`;
 }

@@ -36,7 +36,10 @@ export interface ModelReport {
   readonly warnings?: readonly Warning[];
 }
 
-/** One HTML document that needs no script and no network. It holds up to 2,000 of the table's targets, as dots. */
+/**
+ * One HTML document that needs no script and no network. It holds up to 2,000 of the table's targets, as
+ * dots.
+ */
 export function renderModel(report: ModelReport): string {
   const { title, description, heldOut, curve = [], members = [], data, warnings } = report;
   return page(title, html`<p>${description.join(" ")}</p>${warningList(warnings)}`, [

@@ -17,6 +17,10 @@ export function page(title: string, lead: Content, parts: readonly (Section | fa
   const links = sections.map(
     (section, position) => html`<a href="#section-${position}">${section.title}</a>`,
   );
+  const bodies = sections.map(
+    (section, position) =>
+      html`<section id="section-${position}"><h2>${section.title}</h2>${section.body}</section>\n`,
+  );
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -30,7 +34,7 @@ export function page(title: string, lead: Content, parts: readonly (Section | fa
 <body>
 <header><h1>${title}</h1>${lead}${links.length > 1 && html`<nav>${links}</nav>`}</header>
 <main>
-${sections.map((section, position) => html`<section id="section-${position}"><h2>${section.title}</h2>${section.body}</section>\n`)}
+${bodies}
 </main>
 </body>
 </html>

@@ -55,8 +55,11 @@ export function predictionsBody(predictions: NumericPredictions | ClassPredictio
       cell(amount(count), { style: given === actual ? "best" : undefined }),
     ),
   }));
-  return html`${charts([calibrationChart(calibration, { x: "Probability of the likeliest class", y: "Rows right" })])}
-<h3>Predicted against actual</h3><p>Rows of each actual class, by the class predicted.</p>${table(["Actual", ...classes], rows)}`;
+  const labels = { x: "Probability of the likeliest class", y: "Rows right" };
+  return html`${charts([calibrationChart(calibration, labels)])}
+<h3>Predicted against actual</h3>
+<p>Rows of each actual class, by the class predicted.</p>
+${table(["Actual", ...classes], rows)}`;
 }
 
 function scatterChart({ actual, predicted }: NumericPredictions): Markup {

@@ -27,7 +27,7 @@ export interface StudyReport {
  *
  * @example
  * const comparison = compareMethods(scores, { baseline: "mse" });
- * await writeFile("report.html", renderStudy({ title: "My loss", comparisons: [{ title: "MLP", comparison }] }));
+ * const page = renderStudy({ title: "My loss", comparisons: [{ title: "MLP", comparison }] });
  */
 export function renderStudy(report: StudyReport): string {
   const { title, comparisons = [], tunings = [], costs = [], analyses = [], warnings } = report;

@@ -1,4 +1,6 @@
-/** The pages' one stylesheet. Charts take their colours from its variables, and so follow the reader's theme. */
+/**
+ * The pages' one stylesheet. Charts take their colours from its variables, and so follow the reader's theme.
+ */
 export const STYLE = `
 :root {
   color-scheme: light dark;

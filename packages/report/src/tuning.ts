@@ -13,7 +13,10 @@ export interface Tuning {
   readonly searches: readonly (readonly (number | null)[])[];
 }
 
-/** After some trials, the quartiles over searches of how far the best error so far is above the last, in percent. */
+/**
+ * After some trials, the quartiles over searches of how far the best error so far is above the last, in
+ * percent.
+ */
 interface Gap {
   readonly trials: number;
   readonly low: number;
@@ -58,8 +61,8 @@ export function tuningBody(tunings: readonly Tuning[]): Markup {
       },
     );
   });
-  return html`<p>How far the best validation error so far lies above the one that the search ends with: the median over
-searches, and their middle half. A line that still falls at the end asks for more trials.</p>
+  return html`<p>How far the best validation error so far lies above the one that the search ends with:
+the median over searches, and their middle half. A line that still falls at the end asks for more trials.</p>
 ${charts(panels, "small")}`;
 }
 

@@ -30,8 +30,9 @@ export function uncertaintyBody(analyses: readonly Analysis[]): Markup {
   );
   const cut =
     drawn.length < analyses.length && ` The charts show the first ${MOST_CHARTS} of ${analyses.length}.`;
-  return html`<p>The squared test error at other epochs, less that at the best validation epoch. Where earlier epochs dip below 0
-on the right and later ones on the left, noisy rows want to stop before quiet ones do.${cut}</p>
+  return html`<p>The squared test error at other epochs, less that at the best validation epoch.
+Where earlier epochs dip below 0 on the right and later ones on the left, noisy rows want to stop before quiet
+ones do.${cut}</p>
 ${charts(drawn.map((analysis) => curvesChart(analysis, drawn)))}
 <h3>Early stopping by cohort</h3>
 <p>The gain in test RMSE when each cohort stops at its own best validation epoch, with its standard error over seeds.
@@ -56,7 +57,8 @@ function curvesChart({ dataset, method, reference, stopping }: Analysis, all: re
     dashed: stopping.curves.some((other) => other.offset / offset > 1),
     points: changes.map((change, bin) => [(100 * (bin + 0.5)) / changes.length, change]),
   }));
-  const note = `Best epoch ${stopping.bestEpoch.toFixed(0)}, over ${counted(stopping.seeds, "seed")}. Uncertainty from ${reference}.`;
+  const seeds = counted(stopping.seeds, "seed");
+  const note = `Best epoch ${stopping.bestEpoch.toFixed(0)}, over ${seeds}. Uncertainty from ${reference}.`;
   return chart(
     { title: `${dataset}: ${method}`, note, key: lines },
     {

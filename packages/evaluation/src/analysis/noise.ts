@@ -41,7 +41,9 @@ export function compareNoise(estimate: Float64Array, reference: Float64Array): N
   };
 }
 
-/** The values below each, less those above: twice its distance from the mean rank, with ties at their average. */
+/**
+ * The values below each, less those above: twice its distance from the mean rank, with ties at their average.
+ */
 function centredRanks(values: Float64Array): Float64Array {
   const rising = values.toSorted();
   const negated = values.map((value) => -value).sort();

@@ -17,7 +17,10 @@ export interface CohortGain {
 
 /** Whether one stopping epoch suits rows of every uncertainty. It is plain JSON. */
 export interface StoppingSummary extends Measured {
-  /** How many fits it covers. `error` and `deviation` are those of their test RMSE under ordinary early stopping. */
+  /**
+   * How many fits it covers. `error` and `deviation` are those of their test RMSE under ordinary early
+   * stopping.
+   */
   readonly seeds: number;
   /** The mean epoch of the lowest validation error. */
   readonly bestEpoch: number;

@@ -1,6 +1,6 @@
 /**
- * One fit, followed epoch by epoch (Rudenko et al., arXiv:2610.13909, Section 4). The paper keeps a checkpoint for
- * every epoch; sums of squared errors answer the same questions, so nothing else is kept.
+ * One fit, followed epoch by epoch (Rudenko et al., arXiv:2610.13909, Section 4). The paper keeps a
+ * checkpoint for every epoch; sums of squared errors answer the same questions, so nothing else is kept.
  */
 import { type Generator, mean, takeRows, UsageError } from "@quantab/core";
 import { checkValues, cutAtQuantiles, equalBins, sumByGroup } from "./groups.js";
@@ -79,7 +79,8 @@ export function recordTrajectory({
   const assign = (count: number): Parts<Int32Array> => {
     if (!Number.isInteger(count) || count < 1 || count > validation.targets.length) {
       throw new UsageError(
-        `The number of cohorts must be a whole number from 1 to the ${validation.targets.length} validation rows, not ${count}.`,
+        `The number of cohorts must be a whole number from 1 to the ` +
+          `${validation.targets.length} validation rows, not ${count}.`,
         { code: "bad_option", option: "cohorts" },
       );
     }

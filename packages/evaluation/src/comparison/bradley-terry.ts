@@ -4,8 +4,9 @@
 const RIDGE = 1e-6;
 
 /**
- * The β that minimises Σ_ab W_ab · ln(1 + 10^(β_b − β_a)) + RIDGE · ‖β‖² / 2, where W_ab, of shape [M, M], is a's
- * weighted wins over b. TabArena runs L-BFGS and stops early; Newton's method from β = 0 reaches the optimum.
+ * The β that minimises Σ_ab W_ab · ln(1 + 10^(β_b − β_a)) + RIDGE · ‖β‖² / 2, where W_ab, of shape [M, M], is
+ * a's weighted wins over b. TabArena runs L-BFGS and stops early; Newton's method from β = 0 reaches the
+ * optimum.
  */
 export function fitStrengths(wins: Float64Array): Float64Array {
   const methods = Math.sqrt(wins.length);
@@ -37,7 +38,10 @@ export function fitStrengths(wins: Float64Array): Float64Array {
   return strengths;
 }
 
-/** Solves A·x = b by Cholesky's factorisation, reading the lower triangle of a positive definite A. Overwrites both. */
+/**
+ * Solves A·x = b by Cholesky's factorisation, reading the lower triangle of a positive definite A. Overwrites
+ * both.
+ */
 function solveInPlace(matrix: Float64Array, vector: Float64Array): Float64Array {
   const size = vector.length;
   for (let i = 0; i < size; i++) {

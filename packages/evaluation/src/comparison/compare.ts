@@ -14,7 +14,9 @@ import { type PairedChange, pairedChanges, SMALLEST_ERROR } from "./paired.js";
 import type { Score } from "./scores.js";
 import { type Measured, type Outcome, outcomeAgainst, tieredRanks } from "./tiers.js";
 
-/** A method on one dataset. Over several splits, `error` is their mean and `deviation` their root mean square. */
+/**
+ * A method on one dataset. Over several splits, `error` is their mean and `deviation` their root mean square.
+ */
 export interface DatasetResult extends Measured {
   /** The dataset's name. */
   readonly dataset: string;
@@ -78,8 +80,8 @@ export interface ComparisonOptions {
 const MOST_METHODS = 200;
 
 /**
- * Ranks methods by the rules of Rudenko et al. (arXiv:2610.13909, Appendix B.2), and rates them by those of Ning et
- * al. (arXiv:2610.12005).
+ * Ranks methods by the rules of Rudenko et al. (arXiv:2610.13909, Appendix B.2), and rates them by those of
+ * Ning et al. (arXiv:2610.12005).
  *
  * @example
  * const { standings } = compareMethods(summariseRuns(runs), { baseline: "mse" });

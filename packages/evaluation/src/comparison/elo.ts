@@ -10,8 +10,8 @@ export interface Rating {
   /** From 200 resamples of the datasets, each rated against the field's mean. */
   readonly eloInterval: Interval;
   /**
-   * False if the games put no bound on the gap to the baseline, as when either is unbeaten. The size of that gap then
-   * comes from the fit's penalty, and only its sign means anything.
+   * False if the games put no bound on the gap to the baseline, as when either is unbeaten. The size of that
+   * gap then comes from the fit's penalty, and only its sign means anything.
    */
   readonly eloBounded: boolean;
 }
@@ -49,7 +49,9 @@ export function rateMethods(errors: readonly number[][][], anchor: number, gener
   });
 }
 
-/** [M, M]. Each pair plays once in each split, only equal errors draw, and a dataset's games weigh 1 in all. */
+/**
+ * [M, M]. Each pair plays once in each split, only equal errors draw, and a dataset's games weigh 1 in all.
+ */
 function playDataset(splits: readonly number[][]): Float64Array {
   const methods = splits[0].length;
   const wins = new Float64Array(methods * methods);
@@ -63,7 +65,10 @@ function playDataset(splits: readonly number[][]): Float64Array {
   return wins;
 }
 
-/** The methods that a chain of `leads` joins to `start`. A rating is finite without a penalty if chains run both ways. */
+/**
+ * The methods that a chain of `leads` joins to `start`. A rating is finite without a penalty if chains run
+ * both ways.
+ */
 function reachable(
   start: number,
   methods: number,

@@ -1,4 +1,6 @@
-/** Results from several places as one field, so that a new method meets published ones without rerunning them. */
+/**
+ * Results from several places as one field, so that a new method meets published ones without rerunning them.
+ */
 import { listNames, type Warning } from "@quantab/core";
 import { cellKey, describeCell, groupBy, type Score } from "./scores.js";
 
@@ -11,11 +13,11 @@ export interface Source {
 }
 
 /**
- * Joins sources on the cells that every method had the chance to enter: a study of 13 datasets meets a paper's 41 on
- * those 13. A hole within a source stays a hole.
+ * Joins sources on the cells that every method had the chance to enter: a study of 13 datasets meets a
+ * paper's 41 on those 13. A hole within a source stays a hole.
  *
- * Names that differ only in case are one method. If two sources ran it in the same cell both are kept, the later as
- * "method (source)".
+ * Names that differ only in case are one method. If two sources ran it in the same cell both are kept, the
+ * later as "method (source)".
  */
 export function mergeSources(sources: readonly Source[]): { scores: Score[]; warnings: Warning[] } {
   const fields = new Map<string, { method: string; cells: Set<string> }>();

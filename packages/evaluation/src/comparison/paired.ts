@@ -4,7 +4,10 @@ import { drawCounts, type Interval, percentileInterval } from "./bootstrap.js";
 
 /** A method's error against the baseline's, cell by cell. */
 export interface PairedChange {
-  /** 100 · (exp(r̄) − 1), where r̄ is the mean over datasets of their mean ln(error / baseline's). Negative is better. */
+  /**
+   * 100 · (exp(r̄) − 1), where r̄ is the mean over datasets of their mean ln(error / baseline's). Negative is
+   * better.
+   */
   readonly changePercent: number;
   /** From 10,000 resamples of the datasets. */
   readonly changeInterval: Interval;

@@ -61,7 +61,10 @@ export function checkScore(score: Score): void {
   }
 }
 
-/** The mean and the sample standard deviation of each method's seeds in each cell, over the fits that did not fail. */
+/**
+ * The mean and the sample standard deviation of each method's seeds in each cell, over the fits that did not
+ * fail.
+ */
 export function summariseRuns(runs: readonly Run[]): Score[] {
   runs.forEach(checkScore);
   const groups = groupBy(runs, (run) => JSON.stringify([run.method, cellKey(run)]));

@@ -1,4 +1,6 @@
-/** The conservative order of Rudenko et al. (arXiv:2610.13909, Appendix B.2): a gain within the noise is none. */
+/**
+ * The conservative order of Rudenko et al. (arXiv:2610.13909, Appendix B.2): a gain within the noise is none.
+ */
 
 /** An error over seeds. */
 export interface Measured {
@@ -11,7 +13,9 @@ export interface Measured {
 /** How a method did against a reference. */
 export type Outcome = "win" | "tie" | "loss";
 
-/** Published results are rounded decimals: 4.07 + 0.03 must tie with 4.10, whatever float64 makes of the sum. */
+/**
+ * Published results are rounded decimals: 4.07 + 0.03 must tie with 4.10, whatever float64 makes of the sum.
+ */
 const ROUNDING = 1e-12;
 
 /**
@@ -23,7 +27,10 @@ export function outcomeAgainst(reference: Measured, error: number): Outcome {
   return error < reference.error ? "win" : "loss";
 }
 
-/** Ranks from 1. The best method leads the first tier, and the first that loses to a tier's leader opens the next. */
+/**
+ * Ranks from 1. The best method leads the first tier, and the first that loses to a tier's leader opens the
+ * next.
+ */
 export function tieredRanks(methods: readonly Measured[]): number[] {
   // Of two equal means the wider leads, so that the order of the list decides nothing.
   const order = [...methods.keys()].sort(

@@ -90,7 +90,9 @@ function variancesIn(table: Table, name: string, dataset: string): Float64Array 
   );
 }
 
-/** The objective's own estimate or, if it has none, that of a Gaussian with the model's central 68% interval. */
+/**
+ * The objective's own estimate or, if it has none, that of a Gaussian with the model's central 68% interval.
+ */
 function variancesBy(model: Model, table: Table): Float64Array {
   const levels = [normalProbability(-1), normalProbability(1)];
   return Float64Array.from(

@@ -64,7 +64,10 @@ function refuse(flags: ReportFlags, names: readonly (keyof ReportFlags)[], subje
     });
 }
 
-/** A safetensors file opens with its header's length in eight bytes, of which the last four are 0, and then `{`. */
+/**
+ * A safetensors file opens with its header's length in eight bytes, of which the last four are 0, and then
+ * `{`.
+ */
 async function isModelFile(path: string): Promise<boolean> {
   const file = await open(path).catch(() => undefined);
   const start = await file?.read(Buffer.alloc(5), 0, 5, 4).catch(() => undefined);

@@ -37,7 +37,9 @@ export function resultsOfStudy(
       short.map((method) => method.name),
       5,
     );
-    const message = `The study has ${results.length} of its ${due} results; the rest are due from ${who}. Each mean is over the seeds that ended.`;
+    const message =
+      `The study has ${results.length} of its ${due} results; the rest are due from ${who}. ` +
+      "Each mean is over the seeds that ended.";
     warnings.push({ code: "unfinished_study", message });
   }
   if (study.failures.length > 0) {

@@ -6,8 +6,9 @@ import { readLabels, readNumbers } from "@quantab/preprocessing";
 import type { Results } from "./results.js";
 
 /**
- * A table with the columns `dataset`, `objective` or `method`, and perhaps `backbone` and `fold`. A row is either a
- * mean over seeds, with `rmse_mean` and `rmse_std`, or one run, with `test_rmse` as a study exports it.
+ * A table with the columns `dataset`, `objective` or `method`, and perhaps `backbone` and `fold`. A row is
+ * either a mean over seeds, with `rmse_mean` and `rmse_std`, or one run, with `test_rmse` as a study exports
+ * it.
  */
 export async function resultsOfTable(path: string): Promise<Omit<Results, "name">> {
   const { table, warnings } = await readTable(path);

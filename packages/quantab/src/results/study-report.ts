@@ -33,8 +33,8 @@ export function studyReportOf(sources: readonly Results[], options: FieldOptions
 }
 
 /**
- * A field for each backbone, as in the paper, if each has the baseline and a rival to it; otherwise one of all
- * methods. Unless it is given, the baseline is the squared error or, failing that, the first method.
+ * A field for each backbone, as in the paper, if each has the baseline and a rival to it; otherwise one of
+ * all methods. Unless it is given, the baseline is the squared error or, failing that, the first method.
  */
 function fieldsOf(
   sources: readonly Results[],
