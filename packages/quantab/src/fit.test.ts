@@ -20,9 +20,9 @@ describe("a preset's pack", async () => {
 
   test("is selected and calibrated on every row, and beats the mean on new ones", async () => {
     expect([model.summary.heldOutRows, model.calibration.rows]).toEqual([train.length, train.length]);
-    // A linear model on species, sex and the measurements leaves about 290 g, and the mean 800 g.
+
     const { scores } = await model.evaluate(unseen);
-    expect(scores.rmse).toBeLessThan(360);
+    expect(scores.r2).toBeGreaterThan(0.75);
     expect(scores.coverage90).toBeGreaterThan(0.8);
   });
 

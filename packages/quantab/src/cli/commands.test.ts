@@ -4,21 +4,22 @@ import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFile
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { formatCsv } from "@quantab/datasets";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { MASS, penguins } from "../fixtures/penguins.js";
-import { startQuantab } from "../fixtures/process.js";
 import { loadModel } from "../index.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "quantab-"));
 const at = (name) => join(cwd, name);
 const executable = fileURLToPath(new URL("../../bin/quantab.js", import.meta.url));
-const quantab = (...args) =>
-  new Promise((resolve) => {
-    execFile(process.execPath, [executable, ...args], { cwd }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
+function quantab(...args) {
+  const running = promisify(execFile)(process.execPath, [executable, ...args], { cwd });
+  const ended = running
+    .catch((error) => error)
+    .then(({ code = 0, stdout, stderr }) => ({ status: code, stdout, stderr }));
+  return Object.assign(ended, { child: running.child });
+}
 const csvOf = (rows) =>
   formatCsv([Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map((cell) => cell ?? ""))]);
 
@@ -114,20 +115,15 @@ test.concurrent.each([
 });
 
 describe("an earlier file at --out", () => {
-  const startEndless = async (out) => {
+  /** Sends the signal once training is under way. */
+  const interrupted = (out, signal) => {
     copyFileSync(at("model"), at(out));
-    const run = startQuantab([
-      "fit",
-      at("train.csv"),
-      "--target",
-      MASS,
-      "--out",
-      at(out),
-      "--config",
-      at("endless.json"),
-    ]);
-    await run.until(/training: epoch/);
-    return run;
+    const done = quantab(...FIT, out, "--config", "endless.json");
+    done.child.stderr.on(
+      "data",
+      (text) => /training: epoch/.test(text) && !done.child.killed && done.child.kill(signal),
+    );
+    return done;
   };
   const isUntouched = (name) => readFileSync(at(name)).equals(readFileSync(at("model")));
 
@@ -138,14 +134,13 @@ describe("an earlier file at --out", () => {
   });
 
   test("survives a killed one", async () => {
-    await (await startEndless("killed")).kill("SIGKILL");
+    await interrupted("killed", "SIGKILL");
     expect(isUntouched("killed")).toBe(true);
   });
 
   test("is replaced after Ctrl-C by the best model so far", async () => {
-    const run = await startEndless("stopped");
-    expect(await run.kill("SIGINT")).toBe(0);
-    expect(run.output).toContain("best model so far");
+    const { status, stderr } = await interrupted("stopped", "SIGINT");
+    expect([status, stderr]).toEqual([0, expect.stringContaining("best model so far")]);
     expect(loadModel(readFileSync(at("stopped"))).summary.preset).toBe("default");
     expect(readdirSync(cwd).filter((name) => name.startsWith("stopped"))).toEqual(["stopped"]);
   });

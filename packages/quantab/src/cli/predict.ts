@@ -22,7 +22,8 @@ export async function runPredict(path: string, data: string, flags: PredictFlags
   let header = formatCsv([["prediction", ...extra]]);
   const written: Buffer[] = [];
   const warnings = new Map<string, Warning>();
-  for await (const chunk of readChunks(data)) {
+  const ofFile: Warning[] = [];
+  for await (const chunk of readChunks(data, ofFile)) {
     const {
       predictions,
       quantiles,
@@ -43,5 +44,5 @@ export async function runPredict(path: string, data: string, flags: PredictFlags
     else if (!process.stdout.write(text)) await once(process.stdout, "drain");
   }
   if (out !== undefined) await writeWhole(out, Buffer.concat(written));
-  printWarnings([...warnings.values()]);
+  printWarnings([...ofFile, ...warnings.values()]);
 }

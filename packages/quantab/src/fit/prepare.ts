@@ -8,6 +8,7 @@ import {
   UsageError,
   type Warning,
 } from "@quantab/core";
+import { nameKey } from "@quantab/core/rows";
 import { makeFolds } from "@quantab/datasets/portable";
 import type { Summary } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
@@ -81,9 +82,7 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
     throw new DataError(message, { code: "too_few_rows" });
   }
   const given = options.validation;
-  const hasWeights = !!given?.columns.some(
-    ({ name }) => name.trim().toLowerCase() === weight?.trim().toLowerCase(),
-  );
+  const hasWeights = !!given?.columns.some(({ name }) => nameKey(name) === nameKey(weight ?? ""));
   const validation = given && inValidation(() => read(given, hasWeights));
   const ofValidation = (validation?.warnings ?? []).map((warning) => ({
     ...warning,

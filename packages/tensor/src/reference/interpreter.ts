@@ -5,8 +5,9 @@ import { uniformAt } from "../random.js";
 import { type Shape, sizeOf, stridesOf } from "../shape.js";
 import { binary, select, unary } from "./elementwise.js";
 import type { Kernel, Values } from "./kernel.js";
+import { matmul } from "./matmul.js";
 import { argsort, concat, gather, scatterAdd, strided } from "./movement.js";
-import { matmul, reduce } from "./reductions.js";
+import { reduce } from "./reductions.js";
 
 export type Allocate = (dtype: DataType, size: number) => Values;
 
