@@ -1,9 +1,10 @@
 import { KNOT_LEVELS, quantileOfSorted } from "@quantab/core";
-import { evaluateFlat, full, randomTensors, tensor } from "@quantab/tensor";
+import { concat, evaluateFlat, full, randomTensors, tensor } from "@quantab/tensor";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { contextOf, distributionOf, expectClose, firstWeights, rowRandom } from "../fixtures/context.js";
 import { decoderNormalized, decoderUnnormalized } from "./decoder.js";
+import { startPass } from "./transformer.js";
 import { fixedPoint, floatingPoint, type TokenRange } from "./vocabulary.js";
 
 describe("spellings", () => {
@@ -121,3 +122,17 @@ test("by default even an untrained decoder predicts within the tokens that it sa
   expect(prediction).toBeGreaterThan(2000);
   expect(prediction).toBeLessThan(4000);
 });
+
+test.each(["first", "all"] as const)(
+  "positions one by one have the logits of all at once (%s)",
+  (conditioning) => {
+    const weights = firstWeights(decoderNormalized({ width: 4, layers: 2, digits: 3 }), null, 2, 1);
+    const start = () =>
+      startPass({ layers: 2, width: 4, heads: 2, conditionsAll: conditioning === "all" }, weights);
+    const pass = start();
+    const tokens = pass.embedTokens(tensor([[[1, 0]], [[0, 1]]]));
+    const inputs = concat([pass.embedFeatures(tensor([[[1]], [[-2]]])), tokens], 2);
+    const stepwise = [0, 1, 2].map((position) => pass.extend(inputs.slice(2, position, position + 1)));
+    expectClose(concat(stepwise, 2), evaluateFlat(start().extend(inputs)), 1e-12);
+  },
+);

@@ -65,6 +65,13 @@ const sharedOptions = {
       "How many of the likeliest tokens the prediction is drawn from. With 0 it is a mean, not a draw.",
     search: { kind: "uniform", low: 1, high: 9, step: 1 },
   },
+  conditioning: {
+    type: "string",
+    default: "auto",
+    choices: ["auto", "first", "all"],
+    description:
+      'The positions that are shown the features. "auto" is "first", as in the paper, unless topK is 0.',
+  },
 } as const satisfies Options;
 
 const baseOption = {
@@ -90,13 +97,15 @@ function decoder(
     );
   }
   const { length, size } = vocabulary;
+  const conditionsAll = options.conditioning === "auto" ? options.topK === 0 : options.conditioning === "all";
+  const architecture = { ...options, conditionsAll };
   // A little probability on an exponent that no target has would throw a quantile out by orders of magnitude.
   const quantilesAt = (
     levels: readonly number[],
     { features, weights, state }: PredictContext<TokenRange[]>,
   ): Tensor => {
     const seen = { ...vocabulary, allowed: (position: number) => state[position] };
-    return decodeQuantiles(startPass(options, weights), seen, features, levels);
+    return decodeQuantiles(startPass(architecture, weights), seen, features, levels);
   };
   return {
     outputs: 0,
@@ -107,9 +116,9 @@ function decoder(
       for (const [row, target] of targets.entries()) data.set(vocabulary.spell(target), row * length);
       return { shape: [targets.length, length], data };
     },
-    parameters: (context) => transformerParameters(options, vocabulary, context),
+    parameters: (context) => transformerParameters(architecture, vocabulary, context),
     loss({ features, encoded, weights, random }) {
-      const pass = startPass(options, weights, (probabilities) =>
+      const pass = startPass(architecture, weights, (probabilities) =>
         dropout(probabilities, options.dropout, random),
       );
       // Each position is shown the true tokens before it.
@@ -120,7 +129,7 @@ function decoder(
       if (options.topK === 0) return quantilesAt(MEAN_LEVELS, context).mean(-1);
       const { features, weights, random } = context;
       const uniforms = random.uniform([features.length(0), length]).transpose([1, 0, 2]); // [K, B, L]
-      return sample(startPass(options, weights), vocabulary, features, { ...options, uniforms });
+      return sample(startPass(architecture, weights), vocabulary, features, { ...options, uniforms });
     },
     distribution: (context) => ({
       kind: "quantiles",
@@ -134,9 +143,11 @@ function decoder(
  * Decoding-based regression (Song and Bahri, 2025), the paper's Decoder[N]: the tokens are the digits of
  * (y − min)/(max − min), and the loss is their mean cross-entropy.
  *
- * With a `topK`, the prediction is one draw, as in the paper. The draw is keyed by the seed and the row's
- * content, so a row always gets the same answer. By default it is the mean of eight quantiles instead: a draw
- * can stay on one leading digit for many epochs while the decoder learns, and early stopping then gives up.
+ * With a `topK` it is the paper's decoder: only the first position is shown the features, and the prediction is
+ * one draw. The draw is keyed by the seed and the row's content, so a row always gets the same answer.
+ *
+ * That decoder shows no gain for its first few hundred steps, so on a small table early stopping gives up on it.
+ * By default, then, every position is shown the features, and the prediction is the mean of eight quantiles.
  * Quantiles are the decoder's own at temperature 1, over the tokens that training saw at each position.
  */
 export const decoderNormalized = defineObjective({

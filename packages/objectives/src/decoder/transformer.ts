@@ -10,6 +10,8 @@ export interface Architecture {
   readonly layers: number;
   readonly width: number;
   readonly heads: number;
+  /** Whether the first position's input, normalised, is also added to every position's. */
+  readonly conditionsAll: boolean;
 }
 
 /** First weights as in PyTorch's layers. As in the paper's code, Muon takes every inner matrix but QKV. */
@@ -63,12 +65,13 @@ export interface Pass {
 
 /** `drop` is applied to the attention's probabilities, the only place that has dropout. */
 export function startPass(
-  { layers, width, heads }: Architecture,
+  { layers, width, heads, conditionsAll }: Architecture,
   weights: Weights,
   drop: (probabilities: Tensor) => Tensor = (probabilities) => probabilities,
 ): Pass {
   const memory: Tensor[] = []; // for each layer, [K, N, positions so far, 2W]
   let seen = 0;
+  let condition: Tensor | undefined;
 
   /** Parameters are [K, ·, ·], so everything between the members and the last axis becomes rows. */
   const rowwise = (x: Tensor, map: (rows: Tensor) => Tensor): Tensor => {
@@ -104,6 +107,8 @@ export function startPass(
     extend(inputs) {
       const end = seen + inputs.length(2);
       let x = inputs.add(weights.positions.slice(1, seen, end).expand(1));
+      if (conditionsAll && seen === 0) condition = layerNorm(inputs.slice(2, 0, 1), 1e-5);
+      if (condition) x = x.add(condition);
       for (let layer = 0; layer < layers; layer++) {
         x = norm(`${layer}.attentionNorm`, x.add(attend(layer, x)));
         x = norm(`${layer}.outputNorm`, x.add(linear(`${layer}.down`, linear(`${layer}.up`, x).relu())));
