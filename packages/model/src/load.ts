@@ -1,6 +1,7 @@
 import { adaqrObjectives } from "@quantab/adaqr";
 import { backbones } from "@quantab/backbones";
 import { type EstimatorMethods, type HasDefinition, type Predictor, UsageError } from "@quantab/core";
+import { traceForward } from "@quantab/core/internal";
 import { objectives } from "@quantab/objectives";
 import { checkEncoder } from "@quantab/preprocessing";
 import { type Engine, referenceEngine } from "@quantab/tensor/internal";
@@ -49,7 +50,11 @@ export function openModel(contents: Contents, { plugins = [], engine, checkpoint
     });
   }
   const ensemble = checked(() => restoreEnsemble(contents, known));
-  for (const encoder of ensemble.encoders) checkEncoder(encoder, contents.schema);
+  const layouts = ensemble.encoders.map((encoder) => checkEncoder(encoder, contents.schema));
+  // Tracing computes nothing, and finds weights that do not fit their network now rather than at a request.
+  for (const { network, weights, encoder } of ensemble.members) {
+    checked(() => traceForward(network, weights, layouts[encoder], 1));
+  }
   const plain: Predictor = ensemblePredictor(ensemble, referenceEngine());
   return createModel(contents, plain, engine ? ensemblePredictor(ensemble, engine) : plain);
 }

@@ -26,6 +26,8 @@ export interface Selected {
 export interface Outcome {
   /** The snapshots to average. */
   readonly picks: readonly Selected[];
+  /** For one network: its last epoch, if that is sound and was not its best. */
+  readonly last?: Selected;
   /** The validation RMSE after each epoch. */
   readonly curve: readonly number[];
   /** What the user should know. */
