@@ -13,7 +13,8 @@ import type { Address } from "./address.js";
 import { connect, DATA_GONE, type Message, QUEUE_NAME } from "./connection.js";
 import { renewDataset, sendDataset } from "./shipment.js";
 
-const POLL_MS = 25;
+/** Workers have jobs waiting, so none idles for this long. */
+const POLL_MS = 100;
 const RESEND_MS = 2000;
 /** For the verdicts of a coordinator that never returns. */
 const KEEP = { age: 7 * 24 * 3600 };
