@@ -99,6 +99,10 @@ void checkOperation(const Operation& operation) {
       expect(result.dense && views[1].size > 0, "a product is empty or its result is not dense");
       expectStack(views[1], result, length(result, 2), length(views[2], 2));
       return expectStack(views[2], result, length(views[1], 1), length(result, 1));
+    case Kind::transpose:  // […, M, N] ← the same, with any strides
+      expectCounts(operation, 1, 1, 0);
+      expect(result.dense, "a transpose is not dense");
+      return expectStack(views[1], result, length(result, 2), length(result, 1));
     case Kind::gather:  // [I, width] ← [R, width], [I]
       expectCounts(operation, 1, 2, 0);
       expectDense(views[1], {length(views[1], 2), length(result, 1)});

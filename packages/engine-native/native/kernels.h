@@ -20,7 +20,7 @@ struct Context {
 using Kernel = void(const Operation& operation, const Context& context);
 
 struct Kernels {
-  Kernel *map, *sum, *max, *matmul, *newtonSchulz, *attention, *attentionGradient;
+  Kernel *map, *sum, *max, *matmul, *transpose, *newtonSchulz, *attention, *attentionGradient;
   // Multiplies and adds in registers alone, and says how many floating-point operations that was.
   double (*saturate)(Index rounds);
 };

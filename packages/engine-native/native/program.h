@@ -99,6 +99,7 @@ enum class Kind {
   newtonSchulz,
   attention,
   attentionGradient,
+  transpose,
 };
 
 struct Program;

@@ -30,6 +30,8 @@ void runOperation(const Operation& operation, const Kernels& kernels, const Cont
       return kernels.max(operation, context);
     case Kind::matmul:
       return kernels.matmul(operation, context);
+    case Kind::transpose:
+      return kernels.transpose(operation, context);
     case Kind::gather:
       return gather(operation, context);
     case Kind::scatterAdd:

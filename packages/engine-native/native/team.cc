@@ -39,18 +39,16 @@ void relax() { asm volatile("isb"); }
 #error "The native engine runs on x86-64 and arm64."
 #endif
 
-// Spins until `ready()`, and says whether that came in time. After a moment it offers the core to others
-// between looks: when cores are short, the thread that it waits for may be among them.
+// Spins until `ready()`, and says whether that came soon. If not, the caller should sleep: when cores are
+// short, the thread that it waits for may need this one. Yielding instead would forfeit a whole time slice.
 template <class Ready>
-bool spinUntil(Clock::duration patience, const Ready& ready) {
+bool spinUntil(const Ready& ready) {
   for (const auto start = Clock::now();;) {
     for (int look = 0; look < 32; look++) {
       if (ready()) return true;
       relax();
     }
-    const auto waited = Clock::now() - start;
-    if (waited > patience) return false;
-    if (waited > 30us) std::this_thread::yield();
+    if (Clock::now() - start > 250us) return false;
   }
 }
 
@@ -90,7 +88,7 @@ void Team::share(Index tasks, const void* newWork, Call newCall) {
 
   takeTasks(0);
   const auto finished = [this] { return unfinished.load(std::memory_order_acquire) == 0; };
-  if (!spinUntil(2ms, finished)) {
+  if (!spinUntil(finished)) {
     while (!finished()) std::this_thread::sleep_for(50us);
   }
   if (failed) std::rethrow_exception(failure);
@@ -121,7 +119,7 @@ void Team::help(int seat) {
   while (!calledAway()) {
     const unsigned seen = round;
     takeTasks(seat);
-    if (!spinUntil(500us, [&] { return round != seen || calledAway(); })) break;
+    if (!spinUntil([&] { return round != seen || calledAway(); })) break;
   }
   seats[seat].taken = false;
   trimScratch();

@@ -59,6 +59,7 @@ test("a program of every kernel, with any one number changed, is refused or runs
   const [x, w, at] = [input("x", [5, 3]), variable("w", [3, 3]), input("at", [2], "int32")];
   const attended = attention(x.matmul(w), x, x, 1);
   const outputs = [
+    input("square", [4, 4]).transpose().neg(),
     ...gradients(attended.square().sum(), [x]),
     concat([scatterAdd(x.gather(at), at, 2), x.max(0, true), x.sum(0, true)], 0).argsort(),
     loop(w, 2, (carried) => ({ next: carried.add(w), done: tensor(0) })),

@@ -84,12 +84,9 @@ class QueryPanel {
     }
   }
 
-  // From [width, queries] to dense rows [queries, width], by way of `spare` [panelWidth, lanes].
-  void unpack(const float* from, Index width, float* to, float* spare) const {
-    for (Index j = 0; j < width; j += lanes) {
-      pack({from + j * panelWidth, 1, panelWidth}, count, std::min(lanes, width - j), spare, lanes);
-      for (Index i = 0; i < count; i++) store(to + i * width + j, load(spare + i * lanes), width - j);
-    }
+  // From [width, queries] to dense rows [queries, width].
+  void unpack(const float* from, Index width, float* to) const {
+    pack({from, 1, panelWidth}, count, width, to, width);
   }
 
  private:
@@ -161,7 +158,7 @@ void differentiatePanel(const Operation& operation, const Context& context, Inde
     addOverQueries(slopes, block, panel.count, queryRows, d, gradientOf(1) + key * d, first > 0);
     addOverQueries(panel.weights, block, panel.count, gradientRows, e, gradientOf(2) + key * e, first > 0);
   }
-  panel.unpack(queryGradient, d, gradientOf(0) + first * d, slopes);
+  panel.unpack(queryGradient, d, gradientOf(0) + first * d);
 }
 
 }  // namespace
@@ -179,7 +176,7 @@ void attention(const Operation& operation, const Context& context) {
       QueryPanel panel(&operation.views[1], context, head, first, operation.settings[0],
                        mixed + e * panelWidth);
       panel.attend(mixed);
-      panel.unpack(mixed, e, context[result] + (head * queries + first) * e, panel.weights);
+      panel.unpack(mixed, e, context[result] + (head * queries + first) * e);
     }
   });
 }

@@ -1,12 +1,12 @@
 // Fused elementwise work. An expression is code for a machine with one accumulator, which is a chunk of
-// eight vectors and lives in registers: most instructions cost one load for each vector, and no store.
+// vectors and lives in half the registers: most instructions cost one load for each vector, and no store.
 // Dense views are used where they lie. Others are copied, a tile at a time, through the first-level cache.
 #include "functions.h"
 
 namespace quantab::QUANTAB_SET {
 namespace {
 
-constexpr Index chunkVectors = 8, chunk = chunkVectors * lanes, tile = 512;
+constexpr Index chunkVectors = registers / 2, chunk = chunkVectors * lanes, tile = 1024;
 constexpr Index stagingSize = tile + lanes;  // Filling it may overshoot by a vector.
 
 #define EACH UNROLL for (Index i = 0; i < chunkVectors; i++)

@@ -8,69 +8,10 @@
 #include <functional>
 #include <vector>
 
-#include "words.h"
+#include "blocks.h"
 
 namespace quantab::QUANTAB_SET {
 namespace {
-
-constexpr Index side = 2 * lanes, tileRows = registers / 4;
-
-// A square of a matrix, in floats.
-struct Block {
-  Vector rows[side][2];
-
-  void transposeTo(Block& other) const {
-    for (Index i = 0; i < 2; i++) {
-      for (Index j = 0; j < 2; j++) {
-        Vector square[lanes];
-        UNROLL for (Index r = 0; r < lanes; r++) square[r] = rows[i * lanes + r][j];
-        transpose(square);
-        UNROLL for (Index r = 0; r < lanes; r++) other.rows[j * lanes + r][i] = square[r];
-      }
-    }
-  }
-};
-
-// Strips of one vector's width, each running down all the rows, as words. Whole blocks, padded with zeros.
-struct Packed {
-  float* data;
-  Index stripSize;
-
-  // The spare vectors keep neighbouring strips out of each other's cache sets.
-  static Index stripSizeFor(Index rows) { return (roundUp(rows, side) / perWord + 3) * lanes; }
-
-  float* at(Index row, Index column) const {
-    return data + column / lanes * stripSize + row / perWord * lanes + column % lanes;
-  }
-
-  void write(Index row, Index column, const Block& block) const {
-    for (Index v = 0; v < 2; v++) {
-      float* to = at(row, column + v * lanes);
-      UNROLL for (Index r = 0; r < side; r += perWord) {
-        Vector rows[perWord];
-        UNROLL for (Index i = 0; i < perWord; i++) rows[i] = block.rows[r + i][v];
-        store(to + r / perWord * lanes, joinRows(rows));
-      }
-    }
-  }
-};
-
-// `tileRows` rows of a block, from two strips and the left words that are `rowStride` and `depthStride`
-// apart.
-INLINE void multiplyTile(const float* left, Index rowStride, Index depthStride, const float* strip,
-                         Index stripSize, Index depth, Vector (*result)[2]) {
-  Vector totals[tileRows][2];
-  UNROLL for (Index r = 0; r < tileRows; r++) totals[r][0] = totals[r][1] = Vector{};
-  _Pragma("GCC unroll 2") for (Index k = 0; k < depth; k++, left += depthStride, strip += lanes) {
-    const Vector first = load(strip), second = load(strip + stripSize);
-    UNROLL for (Index r = 0; r < tileRows; r++) {
-      const Vector factor = splat(left[r * rowStride]);
-      totals[r][0] = multiplyAddWords(factor, first, totals[r][0]);
-      totals[r][1] = multiplyAddWords(factor, second, totals[r][1]);
-    }
-  }
-  UNROLL for (Index r = 0; r < tileRows; r++) result[r][0] = totals[r][0], result[r][1] = totals[r][1];
-}
 
 class Iteration {
  public:
@@ -156,17 +97,13 @@ class Iteration {
   template <class Finish>
   void square(const Packed& matrix, Index depth, const Packed& result, Team& team,
               const Finish& finish) const {
-    const Index blocks = ceilDivide(m, side), words = ceilDivide(depth, perWord);
-    team.forRanges(blocks * (blocks + 1) / 2, 2.0 * side * words, [&](Index begin, Index end) {
+    const Index blocks = ceilDivide(m, side);
+    team.forRanges(blocks * (blocks + 1) / 2, 2.0 * side * depth / perWord, [&](Index begin, Index end) {
       Index row = 0, column = begin * side;
       for (; column > row; row += side) column -= row + side;
       for (Index task = begin; task < end; task++) {
         Block block, mirrored;
-        for (Index r = 0; r < side; r += tileRows) {
-          const Index needed = row + r < m ? words : 0;
-          multiplyTile(matrix.at(0, row + r), 1, lanes, matrix.at(0, column), matrix.stripSize, needed,
-                       block.rows + r);
-        }
+        multiplySymmetric(matrix, depth, m, row, column, block);
         finish(block, row, column);
         result.write(row, column, block);
         if (column < row) {
@@ -212,11 +149,9 @@ class Iteration {
     }
     for (Index column = 0; column < m; column += side) {
       Block block;
-      for (Index r = 0; r < side; r += tileRows) {
-        const Index needed = row + r < n ? words : 0;
-        multiplyTile(left + r * stride, stride, 1, factor.at(0, column), factor.stripSize, needed,
-                     block.rows + r);
-      }
+      const Sides sides{left,    lanes * stride,       stride,           1,
+                        n - row, factor.at(0, column), factor.stripSize, words};
+      m - column > lanes ? multiplyTiles<0, side, 2>(sides, block) : multiplyTiles<0, side, 1>(sides, block);
       last ? writeOutput(row, column, block) : y.write(row, column, block);
     }
   }

@@ -3,6 +3,8 @@
 namespace quantab::QUANTAB_SET {
 namespace {
 
+constexpr Index stepsPerFetch = lanes == 16 ? 8 : 16;
+
 template <Index rows, Index vectors>
 INLINE void multiplyTile(const PanelProduct& product, Index firstRow) {
   const Index rowStride = product.left.rowStride, depthStride = product.left.columnStride;
@@ -22,12 +24,19 @@ INLINE void multiplyTile(const PanelProduct& product, Index firstRow) {
       }
     }
   }
-  for (Index k = product.depth; k > 0; k--, left += depthStride, panel += panelStride) {
-    Vector right[vectors];
-    UNROLL for (Index v = 0; v < vectors; v++) right[v] = load(panel + v * lanes);
-    UNROLL for (Index r = 0; r < rows; r++) {
-      const Vector factor = splat(left[r * rowStride]);
-      UNROLL for (Index v = 0; v < vectors; v++) totals[r][v] = multiplyAdd(factor, right[v], totals[r][v]);
+  for (Index remaining = product.depth; remaining > 0;) {
+    Index stretch = remaining;
+    if (product.lookahead && !product.lookahead->finished()) {
+      product.lookahead->fetchPiece();
+      stretch = std::min(remaining, stepsPerFetch);
+    }
+    for (remaining -= stretch; stretch > 0; stretch--, left += depthStride, panel += panelStride) {
+      Vector right[vectors];
+      UNROLL for (Index v = 0; v < vectors; v++) right[v] = load(panel + v * lanes);
+      UNROLL for (Index r = 0; r < rows; r++) {
+        const Vector factor = splat(left[r * rowStride]);
+        UNROLL for (Index v = 0; v < vectors; v++) totals[r][v] = multiplyAdd(factor, right[v], totals[r][v]);
+      }
     }
   }
   UNROLL for (Index r = 0; r < rows; r++) {
@@ -60,13 +69,13 @@ void multiplyRows(const PanelProduct& product) {
 
 // At most one square of vectors, from a matrix whose columns are contiguous.
 INLINE void packSquare(const float* from, Index columnStride, Index rows, Index columns, float* to,
-                       Index stride) {
+                       Index stride, Index room) {
   Vector square[lanes];
   UNROLL for (Index j = 0; j < lanes; j++) square[j] =
       j < columns ? load(from + j * columnStride, rows) : Vector{};
   transpose(square);
   UNROLL for (Index i = 0; i < lanes; i++) {
-    if (i < rows) store(to + i * stride, square[i]);
+    if (i < rows) store(to + i * stride, square[i], room);
   }
 }
 
@@ -78,22 +87,24 @@ void pack(Matrix from, Index rows, Index columns, float* to, Index stride) {
   if (from.columnStride == 1 || columns == 1) {
     for (Index i = 0; i < rows; i++) {
       const float* row = from.data + i * from.rowStride;
-      for (Index j = 0; j < columns; j += lanes) store(to + i * stride + j, load(row + j, columns - j));
+      for (Index j = 0; j < columns; j += lanes)
+        store(to + i * stride + j, load(row + j, columns - j), stride - j);
     }
   } else if (from.rowStride == 1) {
     for (Index j = 0; j < columns; j += lanes) {
       for (Index i = 0; i < rows; i += lanes) {
         const float* corner = from.from(i, j).data;
         if (i + lanes <= rows && j + lanes <= columns) {
-          packSquare(corner, from.columnStride, lanes, lanes, to + i * stride + j, stride);
+          packSquare(corner, from.columnStride, lanes, lanes, to + i * stride + j, stride, lanes);
         } else {
-          packSquare(corner, from.columnStride, rows - i, columns - j, to + i * stride + j, stride);
+          packSquare(corner, from.columnStride, rows - i, columns - j, to + i * stride + j, stride,
+                     stride - j);
         }
       }
     }
   } else {
     for (Index i = 0; i < rows; i++) {
-      for (Index j = 0; j < roundUp(columns, lanes); j++) {
+      for (Index j = 0; j < std::min(roundUp(columns, lanes), stride); j++) {
         to[i * stride + j] = j < columns ? *from.from(i, j).data : 0;
       }
     }

@@ -2,9 +2,10 @@
 
 namespace quantab::QUANTAB_SET {
 
-Kernel map, sum, max, matmul, newtonSchulz, attention, attentionGradient;
+Kernel map, sum, max, matmul, transpose, newtonSchulz, attention, attentionGradient;
 double saturate(Index rounds);
 
-extern const Kernels kernels = {map, sum, max, matmul, newtonSchulz, attention, attentionGradient, saturate};
+extern const Kernels kernels = {
+    map, sum, max, matmul, transpose, newtonSchulz, attention, attentionGradient, saturate};
 
 }  // namespace quantab::QUANTAB_SET

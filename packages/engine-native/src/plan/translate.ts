@@ -5,6 +5,7 @@ import type { Elementwise, Operation, Plan, Term } from "./operation.js";
 import {
   type Buffer,
   broadcast,
+  flatten,
   fresh,
   isDense,
   isWhole,
@@ -24,6 +25,8 @@ export interface Translation {
 }
 
 const KERNELS = new Set(["newtonSchulz", "attention", "attentionGradient"]);
+
+const LEAST_TURNED_SIDE = 4;
 
 /** The composites that have a kernel. Empty ones go by their definition. */
 export const claims: Claim = ({ name, inputs }) =>
@@ -50,6 +53,7 @@ class Translator {
   readonly views: View[] = [];
   private readonly variables = new Map<string, Buffer>();
   private readonly results = new Set<Buffer>();
+  private readonly turned = new Map<View, View>();
   private readonly mapped = new Set<Buffer>();
   private readonly instructions: readonly Instruction[];
   private readonly readers: number[];
@@ -144,10 +148,24 @@ class Translator {
 
   private map(op: Elementwise, args: readonly View[], shape: Shape, parameter?: number): View {
     const write = fresh(shape);
-    const reads = args.map((arg) => broadcast(arg, shape));
+    const reads = args.map((arg) => broadcast(this.untransposed(arg), shape));
     this.mapped.add(write.buffer);
     if (write.buffer.size > 0) this.operations.push(mapOf({ op, reads, write, parameter }));
     return write;
+  }
+
+  /**
+   * A map reads a transposed view one element at a time. A kernel turns it round by whole vectors instead,
+   * once for all its readers.
+   */
+  private untransposed(view: View): View {
+    const flat = flatten(view);
+    const [rowStride, columnStride] = flat.strides.slice(-2);
+    const turned = rowStride === 1 && columnStride > 1 && !flat.strides.includes(0);
+    if (!turned || Math.min(...flat.shape.slice(-2)) < LEAST_TURNED_SIDE) return view;
+    const copy = this.turned.get(view) ?? this.call("transpose", [flat], flat.shape, view.shape);
+    this.turned.set(view, copy);
+    return copy;
   }
 
   private copy(view: View): View {
@@ -155,7 +173,8 @@ class Translator {
   }
 
   private dense(view: View, shape: Shape): View {
-    return reshape(isDense(view) ? view : this.copy(view), shape) as View;
+    const source = this.untransposed(view);
+    return reshape(isDense(source) ? source : this.copy(source), shape) as View;
   }
 
   /** A kernel that sees its result as `seen`. */
