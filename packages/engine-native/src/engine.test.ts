@@ -23,6 +23,13 @@ test("wrong options are refused with the choices", () => {
   expect(() => engine.upload({ shape: [2], data: Float32Array.of(1) })).toThrow(/do not fill/);
 });
 
+test("the environment chooses the instruction set, unless an option does", () => {
+  vi.stubEnv("QUANTAB_INSTRUCTION_SET", "baseline");
+  expect(createNativeEngine().instructionSet).toBe("baseline");
+  const [instructionSet] = engine.instructionSets;
+  expect(createNativeEngine({ instructionSet }).instructionSet).toBe(instructionSet);
+});
+
 test("a missing add-on says how to get one", () => {
   vi.stubEnv("QUANTAB_NATIVE_ADDON", "/nowhere/quantab.node");
   expect(() => createNativeEngine()).toThrow(/cannot be loaded.*Install GCC or Clang/);

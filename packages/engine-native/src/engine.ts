@@ -9,7 +9,10 @@ import { claim, type NativeResident, narrow, typed } from "./resident.js";
 export interface NativeEngineOptions {
   /** By default, the cores that the process may use, within a container's CPU quota. It changes no result. */
   readonly threads?: number;
-  /** `avx512`, `avx2` or `baseline` (SSE2 or NEON). By default, the widest that the processor has. */
+  /**
+   * `avx512`, `avx2` or `baseline` (SSE2 or NEON). By default, the one that the environment variable
+   * `QUANTAB_INSTRUCTION_SET` names, or else the widest that the processor has.
+   */
   readonly instructionSet?: string;
   /**
    * Whether Newton-Schulz multiplies in bfloat16 where `avx512` has the instructions. By default it does on
@@ -41,7 +44,7 @@ export function createNativeEngine(options: NativeEngineOptions = {}): NativeEng
   const instructionSets = addon.instructionSets();
   const {
     threads = availableCores(),
-    instructionSet = instructionSets[0],
+    instructionSet = process.env.QUANTAB_INSTRUCTION_SET || instructionSets[0],
     bfloat16 = addon.prefersBfloat16(),
   } = options;
   if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {

@@ -7,7 +7,7 @@
 namespace quantab::QUANTAB_SET {
 namespace {
 
-constexpr Index keyBlock = 48;
+constexpr Index keyBlock = 72;
 
 // The attention of one head for one panel of queries. Its matrices are [·, panelWidth], in `memory`.
 class QueryPanel {
@@ -31,7 +31,7 @@ class QueryPanel {
         weights(memory + keyWidth * panelWidth) {
     packTransposed(matrixOf(views[0], context, head).from(first, 0), keyWidth, queries);
     for (Index v = 0; v < vectors; v++) {
-      rescale(queries, keyWidth, v, splat(scale));
+      rescale(queries, keyWidth, v, splat(scale * 1.44269504f));  // So that the softmax is in base 2.
       top[v] = splat(-__FLT_MAX__);
       total[v] = Vector{};
     }
@@ -55,13 +55,17 @@ class QueryPanel {
       for (Index v = 0; v < vectors; v++) {
         float* const column = weights + v * lanes;
         Vector highest = top[v];
-        for (Index j = 0; j < block; j++) highest = maximum(highest, load(column + j * panelWidth));
+        for (Index j = 0; j < block; j += 2) {
+          const Index other = std::min(j + 1, block - 1);
+          highest =
+              maximum(highest, maximum(load(column + j * panelWidth), load(column + other * panelWidth)));
+        }
         // Once the maximum has settled, this factor is 1.
-        const Vector fade = exp(top[v] - highest);
+        const Vector fade = exp2OfNegative(top[v] - highest);
         if (mixed && key > 0 && any(fade != 1)) rescale(mixed, valueWidth, v, fade);
         Vector sum{};
         for (Index j = 0; j < block; j++) {
-          const Vector weight = exp(load(column + j * panelWidth) - highest);
+          const Vector weight = exp2OfNegative(load(column + j * panelWidth) - highest);
           store(column + j * panelWidth, weight);
           sum += weight;
         }
@@ -79,7 +83,7 @@ class QueryPanel {
     for (Index v = 0; v < vectors; v++) {
       const Vector highest = top[v], share = 1 / total[v];
       for (float* at = weights + v * lanes; at < weights + block * panelWidth; at += panelWidth) {
-        store(at, exp(load(at) - highest) * share);
+        store(at, exp2OfNegative(load(at) - highest) * share);
       }
     }
   }

@@ -64,6 +64,21 @@ INLINE Vector exp(Vector x) {
 #endif
 }
 
+// 2ˣ for x ≤ 0, in half the instructions of `exp`. The polynomial is a minimax fit on [0, 1], within 1e-7.
+INLINE Vector exp2OfNegative(Vector x) {
+  const auto onUnit = [](Vector rest) {
+    return polynomial(rest, 1, 6.931513118e-1, 2.401644497e-1, 5.579991457e-2, 9.017028289e-3,
+                      1.867131025e-3);
+  };
+#ifdef __AVX512F__
+  // Both instructions round x down.
+  return _mm512_maskz_scalef_ps(0xffff, onUnit(_mm512_maskz_reduce_ps(0xffff, x, _MM_FROUND_TO_NEG_INF)), x);
+#else
+  const Vector bounded = maximum(x, splat(-126.5f)), n = bounded - 0.5f + rounder - rounder;
+  return onUnit(bounded - n) * powerOfTwo(n);
+#endif
+}
+
 // (e²ˣ − 1) / (e²ˣ + 1), with the numerator kept accurate near 0.
 INLINE Vector tanh(Vector x) {
   const Exponential e(minimum(abs(x), splat(10)) * 2);
