@@ -12,17 +12,9 @@ export interface PyTorch {
   end(): void;
 }
 
-/** Keeps glibc from handing large tensors back to the system, and faulting them in again at every step. */
-const KEEP_MEMORY = { MALLOC_MMAP_MAX_: "0", MALLOC_TRIM_THRESHOLD_: String(2 ** 34) };
-const ONLY_AVX2 = {
-  ATEN_CPU_CAPABILITY: "avx2",
-  MKL_ENABLE_INSTRUCTIONS: "AVX2",
-  ONEDNN_MAX_CPU_ISA: "AVX2",
-};
-
-export function startPyTorch(python: string, threads: number, avx2: boolean): PyTorch {
+export function startPyTorch(python: string, threads: number): PyTorch {
   const child = spawn(python, [fileURLToPath(new URL("pytorch.py", import.meta.url)), String(threads)], {
-    env: { ...process.env, ...KEEP_MEMORY, ...(avx2 && ONLY_AVX2), OMP_NUM_THREADS: String(threads) },
+    env: { ...process.env, OMP_NUM_THREADS: String(threads) },
     stdio: ["pipe", "pipe", "inherit"],
   });
   // Either failure ends the answers, which `ask` reports.

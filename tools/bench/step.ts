@@ -59,7 +59,7 @@ function create<Plugin>(
   return factory.definition.create(options);
 }
 
-export function countArithmetic(computation: Computation): Arithmetic {
+function countArithmetic(computation: Computation): Arithmetic {
   const { instructions } = lower(computation, ({ name }) => name === "newtonSchulz");
   const total = { products: 0, newtonSchulz: 0 };
   for (const instruction of instructions) {
