@@ -8,15 +8,16 @@ export interface GuardOptions {
   readonly weights?: Float64Array;
 }
 
-const RESAMPLES = 32;
-const ROUNDS = 16;
+const RESAMPLES = 48;
+const ROUNDS = 12;
 /** Resamples are of blocks of rows, at most this many, so that their cost does not grow with the table. */
 const MOST_BLOCKS = 256;
 
 /**
- * Greedy selection for squared error that does not chase the noise of a few rows. It selects on each of 32
- * bootstrap resamples of the rows and averages the shares, so a member keeps weight unless it is clearly of
- * no use: with few rows the result is near uniform over the good members, and with many it is plain greedy.
+ * Greedy selection for squared error that does not chase the noise of a few rows (Caruana et al., 2004). It selects
+ * 48 times and averages the shares. Each time it sees a bootstrap resample of the rows and, below 700 rows, only
+ * some of the members, down to 30%. So with few rows the weight spreads over all good members, and with many it is
+ * nearly plain greedy.
  */
 export function guardedGreedy(
   members: readonly Float64Array[],
@@ -37,6 +38,7 @@ export function guardedGreedy(
     }
   });
 
+  const offered = Math.ceil(count * Math.min(1, 0.3 + targets.length / 1000));
   const shares = members.map(() => 0);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     const products = new Float64Array(count ** 2);
@@ -45,6 +47,7 @@ export function guardedGreedy(
       for (let i = 0; i < products.length; i++) products[i] += block[i];
     }
     const overlap = members.map(() => 0);
+    for (const member of generator.permutation(count).subarray(offered)) overlap[member] = Infinity;
     for (let round = 0; round < ROUNDS; round++) {
       const rises = overlap.map((shared, i) => 2 * shared + products[i * count + i]);
       const pick = rises.indexOf(Math.min(...rises));

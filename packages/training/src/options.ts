@@ -44,7 +44,8 @@ export const TRAINING_OPTIONS = {
     default: 0,
     min: 0,
     max: 1,
-    description: "The last share of `epochs` over which the learning rates fall in a line to zero.",
+    description:
+      "The last share of `epochs` over which the learning rates and dropout fall in a line to zero.",
   },
 } as const satisfies Options;
 

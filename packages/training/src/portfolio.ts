@@ -33,6 +33,8 @@ export interface Candidate {
   readonly recipes: readonly Recipe[];
   readonly pack?: Pack;
   readonly encoder: EncoderOptions;
+  /** Whether its last epoch enters beside its best. Networks that overfit alone can be the better ones in a mean. */
+  readonly offersLast?: boolean;
 }
 
 /** A candidate, trained on each split. */
@@ -136,10 +138,19 @@ export async function trainPortfolio(
     }
   });
 
-  const entrants = candidates.map((_, position) => {
+  const entrants = candidates.flatMap(({ offersLast }, position) => {
     const own = runs.slice(position * splits.length, (position + 1) * splits.length);
-    const reached = own.includes(undefined) ? own.indexOf(undefined) : own.length;
-    return { position, runs: own.slice(0, reached) as Entrant["runs"] };
+    const reached = own.slice(
+      0,
+      own.includes(undefined) ? own.indexOf(undefined) : own.length,
+    ) as Entrant["runs"];
+    const lasts = reached.map(({ last, ...run }) =>
+      last
+        ? { ...run, picks: [last], predictions: last.snapshot.predictions, warnings: [] }
+        : { ...run, warnings: [] },
+    );
+    const offered = offersLast && reached.some(({ last }) => last) ? [reached, lasts] : [reached];
+    return offered.map((runs) => ({ position, runs }));
   });
   const most = Math.max(...entrants.map(({ runs }) => runs.length));
   if (most === 0) throw divergedError();

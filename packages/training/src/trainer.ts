@@ -203,9 +203,9 @@ export async function createTrainer(recipe: Recipe, train: Examples, context: Ru
   };
 }
 
-/** The backbone's schedule, with the cooldown on top. */
+/** The backbone's schedule, with the cooldown on top. Dropout fades too, since predictions are made without it. */
 function scheduleOf({ backbone, training }: Recipe, progress: number): Schedule {
   const { rate = 1, matrixRate = 1, decay = 1, dropout = 1 } = backbone.schedule?.(progress) ?? {};
   const cooling = Math.max(0, Math.min(1, (1 - progress) / (training.cooldown || Number.MIN_VALUE)));
-  return { rate: rate * cooling, matrixRate: matrixRate * cooling, decay, dropout };
+  return { rate: rate * cooling, matrixRate: matrixRate * cooling, decay, dropout: dropout * cooling };
 }

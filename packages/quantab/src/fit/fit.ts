@@ -88,7 +88,7 @@ export async function fitOn<Source>(
     const context = { engine, seed, threads, signal, report, schema, inspect: onEpoch };
     learnt = await fitNetworks(
       prepared,
-      planOf(chosen, train, seed),
+      planOf(chosen, prepared, seed),
       nonNegative && chosen.preset !== "paper",
       context,
     );

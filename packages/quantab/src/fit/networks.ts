@@ -19,7 +19,7 @@ import type { Plan } from "./presets.js";
 /** More held-out rows than this would take time and hardly move a quantile. */
 const MOST_CALIBRATION_ROWS = 10_000;
 /** A member with less than this part of the largest share is not worth its time and bytes. */
-const LEAST_SHARE = 0.08;
+const LEAST_SHARE = 0.05;
 
 export async function fitNetworks(
   { split }: Prepared,
@@ -36,7 +36,12 @@ export async function fitNetworks(
     splits[0].validation.weights && joined(splits.map(({ validation }) => validation.weights ?? []));
 
   const predictions = entrants.map(({ runs }) => joined(runs.map((run) => run.predictions)));
-  const shares = select(predictions, targets, weights, context.seed);
+  const generator = createGenerator(context.seed).fork("selection");
+  const shares = prune(
+    guardedGreedy(predictions, targets, { weights, generator }),
+    entrants,
+    plan.mostWeights,
+  );
   const ensembleOf = (folds: readonly number[]): Ensemble => assemble(entrants, shares, folds, nonNegative);
 
   const estimates: Estimate[] = [];
@@ -74,18 +79,19 @@ export async function fitNetworks(
   };
 }
 
-function select(
-  predictions: Float64Array[],
-  targets: Float64Array,
-  weights: Float64Array | undefined,
-  seed: number,
-): number[] {
-  if (predictions.length === 1) return [1];
-  const found = guardedGreedy(predictions, targets, {
-    weights,
-    generator: createGenerator(seed).fork("selection"),
-  });
-  const kept = found.map((share) => (share >= LEAST_SHARE * Math.max(...found) ? share : 0));
+/** Drops the lightest entrants, until the rest are worth their place and fit the plan's size. */
+function prune(shares: readonly number[], entrants: readonly Entrant[], mostWeights: number): number[] {
+  const kept = shares.map(() => 0);
+  const heaviest = [...shares.keys()].sort((i, j) => shares[j] - shares[i]);
+  let size = 0;
+  for (const i of heaviest) {
+    const tensors = entrants[i].runs.flatMap(({ picks }) =>
+      picks.flatMap(({ weights }) => Object.values(weights)),
+    );
+    size += tensors.reduce((total, { data }) => total + data.length, 0);
+    if (i !== heaviest[0] && (size > mostWeights || shares[i] < LEAST_SHARE * shares[heaviest[0]])) break;
+    kept[i] = shares[i];
+  }
   const total = kept.reduce((sum, share) => sum + share);
   return kept.map((share) => share / total);
 }

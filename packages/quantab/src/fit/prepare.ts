@@ -35,6 +35,8 @@ export interface Prepared {
   readonly train: Part;
   readonly validation?: Part;
   readonly warnings: readonly Warning[];
+  /** False when there can be only one split: the user's own, or one in time. */
+  readonly canFold: boolean;
   /** The user's validation rows as the one split, or else up to `folds` splits of the training rows. */
   split(folds: number): { splits: TableSplit[]; description: string };
 }
@@ -113,7 +115,17 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
   };
   const all = [...warnings, ...train.warnings, ...ofValidation];
   const distinct = [...new Map(all.map((warning) => [warning.message, warning])).values()];
-  return { target, classes, schema, dropped, train, validation, split, warnings: distinct };
+  return {
+    target,
+    classes,
+    schema,
+    dropped,
+    train,
+    validation,
+    canFold: !validation && time === undefined,
+    split,
+    warnings: distinct,
+  };
 }
 
 export function partOf({ table, targets, weights }: Part, rows: Int32Array): Part {

@@ -1,56 +1,128 @@
-/** What each preset trains. */
+/** What each preset trains, and how much of it for a table of a given size. */
 import { adaqr } from "@quantab/adaqr";
 import { mlp } from "@quantab/backbones";
-import { createGenerator } from "@quantab/core";
-import { muon } from "@quantab/optimizers";
+import { createGenerator, mean } from "@quantab/core";
+import { adamw, muon } from "@quantab/optimizers";
 import { packRecipes, resolveRecipe } from "@quantab/training";
-import type { Candidate, Part } from "@quantab/training/internal";
+import type { Candidate } from "@quantab/training/internal";
 import type { Chosen } from "./choices.js";
+import { DESIGNS, type Design } from "./designs.js";
+import type { Prepared } from "./prepare.js";
 
 export interface Plan {
   /** How many folds to make when the user gives no validation rows; 1 holds out a fifth. */
   readonly folds: number;
   readonly candidates: readonly Candidate[];
+  /** The model drops its lightest members until it has no more weights than this, or only one member. */
+  readonly mostWeights: number;
 }
 
-export function planOf(chosen: Chosen, train: Part, seed: number): Plan {
+interface Budget {
+  /** How many designs train when there is one split, and how many on each of several folds. */
+  readonly members: { readonly single: number; readonly folded: number };
+  readonly folds: number;
+  /** Tables with more rows hold out a fifth, not folds. */
+  readonly mostFoldedRows: number;
+  /** Past the last design the list starts again, with new seeds and widths times this. */
+  readonly widening: number;
+  readonly mostWeights: number;
+}
+
+const BUDGETS = {
+  fast: { members: { single: 4, folded: 3 }, folds: 3, mostFoldedRows: 2000, widening: 1, mostWeights: 1e6 },
+  default: {
+    members: { single: 24, folded: 8 },
+    folds: 5,
+    mostFoldedRows: 5000,
+    widening: 1,
+    mostWeights: 2e6,
+  },
+  best: {
+    members: { single: 42, folded: 16 },
+    folds: 8,
+    mostFoldedRows: 20_000,
+    widening: 1.5,
+    mostWeights: 1e7,
+  },
+} satisfies Record<string, Budget>;
+
+/** Every member is judged this many times, however many steps it takes. */
+const EPOCHS = 25;
+const PATIENCE = 10;
+/** Embeddings shrink on a wide table, so that the first layer has at most about this many inputs. */
+const MOST_INPUTS = 512;
+/** A logarithm is taken of the target plus this share of its mean, so that zeros stay near the other values. */
+const LOG_SHIFT = 0.05;
+
+/** What a pack's members are sized by. */
+interface Size {
+  /** The rows that one network learns from. */
+  readonly rows: number;
+  readonly columns: number;
+  readonly logShift?: number;
+}
+
+export function planOf(chosen: Chosen, { train, validation, canFold }: Prepared, seed: number): Plan {
+  if (chosen.backbone || chosen.preset === "paper") return singlePlan(chosen, seed);
+  const budget: Budget = BUDGETS[chosen.preset];
+  const { targets, table } = train;
+  const folds = canFold && table.rows <= budget.mostFoldedRows ? budget.folds : 1;
+  const size = {
+    rows: validation ? table.rows : table.rows * (1 - 1 / (folds > 1 ? folds : 5)),
+    columns: table.columns.length,
+    logShift:
+      chosen.objective || targets.some((target) => target < 0) ? undefined : LOG_SHIFT * mean(targets),
+  };
+  const candidates = Array.from(
+    { length: budget.members[folds > 1 ? "folded" : "single"] },
+    (_, position) => {
+      const widening = position < DESIGNS.length ? 1 : budget.widening;
+      return candidateOf(DESIGNS[position % DESIGNS.length], widening, size, chosen);
+    },
+  );
+  return { folds, candidates, mostWeights: budget.mostWeights };
+}
+
+/** One network, or the backbone's own pack, trained until it stalls. */
+function singlePlan(chosen: Chosen, seed: number): Plan {
   const { preset, backbone = mlp(), objective = adaqr(), optimizer = muon(), training } = chosen;
-  if (chosen.backbone || preset === "paper") {
-    const recipes = packRecipes(
-      { backbone, objective, optimizer, training },
-      createGenerator(seed).fork("pack"),
-    );
-    const { pack } = backbone;
-    const encoder: Candidate["encoder"] =
-      preset === "paper" ? { recipe: "paper", binaryAsCategory: !!pack } : { recipe: "practical" };
-    return { folds: 1, candidates: [{ recipes, pack, encoder }] };
-  }
-  const rows = train.targets.length;
-  const batchSize = rows < 5000 ? 128 : 512;
-  const epochSteps = Math.min(50, Math.max(10, Math.round(rows / batchSize)));
-  const scales = [0.3, 0.1, 1, 0.03, 0.1, 3, 0.03, 0.3].slice(0, preset === "fast" ? 2 : 8);
-  const candidates = scales.map((frequencyScale, i): Candidate => {
-    const recipe = resolveRecipe({
-      backbone: mlp({
-        width: 128,
-        embedding: "cosine",
-        embeddingSize: 12,
-        frequencyScale,
-        dropout: 0.15 * (i % 2),
-      }),
-      objective: chosen.objective ?? adaqr({ quantiles: 32, regularizer: 0.4 }),
-      optimizer: chosen.optimizer ?? muon({ muonLr: 0.02, lr: 0.002, weightDecay: 0.03 }),
-      training: {
-        batchSize,
-        epochSteps,
-        epochs: 40,
-        patience: 8,
-        averageSteps: 2 * epochSteps,
-        clipNorm: 0,
-        ...training,
-      },
-    });
-    return { recipes: [recipe], encoder: { recipe: "practical" } };
+  const recipes = packRecipes(
+    { backbone, objective, optimizer, training },
+    createGenerator(seed).fork("pack"),
+  );
+  const { pack } = backbone;
+  const encoder: Candidate["encoder"] =
+    preset === "paper" ? { recipe: "paper", binaryAsCategory: !!pack } : { recipe: "practical" };
+  return { folds: 1, candidates: [{ recipes, pack, encoder }], mostWeights: Infinity };
+}
+
+function candidateOf(
+  design: Design,
+  widening: number,
+  { rows, columns, logShift }: Size,
+  chosen: Chosen,
+): Candidate {
+  const { backbone, length = 1 } = design;
+  const { muonLr, ...adam } = { beta2: 0.99, scaleLrFactor: 6, ...design.optimizer };
+  // Steps and batches both grow, so that a large table still gets several passes.
+  const epochSteps = Math.ceil((300 * (Math.max(rows, 50) / 300) ** 0.42 * length) / EPOCHS);
+  const batchSize = rows < 1500 ? 64 : rows < 6000 ? 128 : rows < 100_000 ? 256 : 512;
+  const embeddingSize = Math.min(backbone.embeddingSize ?? 1, Math.floor(MOST_INPUTS / columns));
+  const recipe = resolveRecipe({
+    backbone: mlp({
+      ...backbone,
+      width: backbone.width * widening,
+      ...(backbone.embedding && (embeddingSize > 1 ? { embeddingSize } : { embedding: "none" })),
+    }),
+    objective: chosen.objective ?? design.objective(),
+    optimizer: chosen.optimizer ?? (muonLr ? muon({ ...adam, muonLr }) : adamw(adam)),
+    training: {
+      ...{ batchSize, epochSteps, epochs: EPOCHS, patience: PATIENCE, clipNorm: 0 },
+      averageSteps: 1.5 * epochSteps,
+      cooldown: design.coolsDown ? 0.5 : 0,
+      ...chosen.training,
+    },
+    logShift: design.logarithm ? logShift : undefined,
   });
-  return { folds: rows < 5000 ? 5 : 1, candidates };
+  return { recipes: [recipe], encoder: { recipe: "practical", ...design.encoder }, offersLast: true };
 }
