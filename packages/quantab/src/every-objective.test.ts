@@ -112,3 +112,20 @@ describe.each(all.map(({ definition }) => definition))("$name", ({ name, options
     );
   });
 });
+
+test.each(["adaqr", "adaqr-scale-reg", "adaqr-global-sigma", "nll"])(
+  "%s recovers a known noise",
+  async (objective) => {
+    const generator = createGenerator(0);
+    const rows = Array.from({ length: 3000 }, () => generator.uniform()).map((x) => ({
+      x,
+      y: 100 * x + (5 + 25 * x) * generator.normal(),
+    }));
+    const backbone = { name: "mlp", layers: 2, width: 16, dropout: 0 };
+    const quickly = { optimizer: { name: "muon", lr: 0.003 }, training: { epochs: 30, batchSize: 64 } };
+    const model = await fit(rows, { ...COMMON, ...quickly, target: "y", backbone, objective });
+    const [quiet, noisy] = model.noiseVariance([{ x: 0.2 }, { x: 0.8 }]) ?? [];
+    expect(Math.abs(Math.sqrt(quiet) / 10 - 1)).toBeLessThan(0.2);
+    expect(Math.abs(Math.sqrt(noisy) / 25 - 1)).toBeLessThan(0.2);
+  },
+);
