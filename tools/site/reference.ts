@@ -1,8 +1,10 @@
 /** The manual and the typed reference, by TypeDoc. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Application, Converter, type DeclarationReflection, ReflectionKind } from "typedoc";
+import { Application, Converter, type DeclarationReflection, PageEvent, ReflectionKind } from "typedoc";
 import { listEntryPoints, ROOT } from "../release/workspace.js";
+
+const PLAYGROUND = "playground/index.html";
 
 /** The manual's pages, in the order in which the README links to them. */
 function manualPages(): string[] {
@@ -19,12 +21,12 @@ export async function buildReference(out: string): Promise<boolean> {
   const app = await Application.bootstrap({
     name: "Quantab",
     tsconfig: join(ROOT, "tools/site/tsconfig.reference.json"),
-    entryPoints: entries.map(({ source }) => source),
+    entryPoints: entries.map(({ source }) => source).sort(),
     projectDocuments: pages,
     readme: join(ROOT, "README.md"),
     customCss: join(ROOT, "tools/site/theme.css"),
     favicon: join(ROOT, "tools/site/playground/icon.svg"),
-    navigationLinks: { Playground: "playground/index.html" },
+    navigationLinks: { Playground: PLAYGROUND },
     highlightLanguages: [
       "bash",
       "console",
@@ -41,6 +43,7 @@ export async function buildReference(out: string): Promise<boolean> {
     headings: { readme: false, document: false },
     excludeInternal: true,
     disableSources: true,
+    useFirstParagraphOfCommentAsSummary: true,
     hideGenerator: true,
     searchInDocuments: true,
     // `pnpm typecheck` does that.
@@ -57,6 +60,11 @@ export async function buildReference(out: string): Promise<boolean> {
   });
   app.converter.on(Converter.EVENT_CREATE_DOCUMENT, (_, document) => {
     document.name = /^# (.+)/.exec(document.content[0]?.text ?? "")?.[1] ?? document.name;
+  });
+  // TypeDoc leaves the toolbar's link as it is given, on pages of any depth.
+  app.renderer.on(PageEvent.END, (page) => {
+    const up = "../".repeat(page.url.split("/").length - 1);
+    page.contents = page.contents?.replaceAll(`href="${PLAYGROUND}"`, `href="${up}${PLAYGROUND}"`);
   });
 
   const project = await app.convert();
