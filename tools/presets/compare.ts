@@ -19,7 +19,7 @@ const flags = program
   .argument("<data>", "a folder of datasets, each with train.csv, val.csv, test.csv and info.json")
   .requiredOption("--results <file>", "JSON Lines")
   .option("--methods <a,b>", "peers and presets", "catboost,realmlp,fast,default")
-  .option("--seeds <n>", "seeds of each preset", Number, 1)
+  .option("--seeds <a,b>", "of each preset; the peers run beside seed 0", "0")
   .option("--threads <n>", "for every method", Number, 2)
   .option("--only <pattern>", "datasets whose names match", ".")
   .option("--python <path>", "with catboost and pytabkit", "python3")
@@ -58,7 +58,7 @@ const datasets = readdirSync(data).filter(
   (name) =>
     existsSync(join(data, name, "info.json")) && infoOf(name).task === "regression" && name.match(flags.only),
 );
-for (let seed = 0; seed < flags.seeds; seed++) {
+for (const seed of flags.seeds.split(",").map(Number)) {
   for (const dataset of datasets) {
     for (const method of flags.methods.split(",")) {
       const isPeer = PEERS.includes(method);

@@ -19,12 +19,14 @@ type Measure = Exclude<keyof Result, "method" | "dataset" | "seed">;
 export function tables(results: readonly Result[]): string {
   const methods = [...new Set(results.map(({ method }) => method))];
   const datasets = [...new Set(results.map(({ dataset }) => dataset))];
-  /** For each dataset, the mean over seeds; NaN where there is none. Times are the first seed's, run beside the peers. */
+  /** For each dataset, the mean over seeds; NaN where there is none. Times are those of seed 0, run beside the peers. */
   const of = (method: string, measure: Measure): number[] =>
     datasets.map((dataset) => {
       const own = results.filter((result) => result.method === method && result.dataset === dataset);
       return mean(
-        own.slice(0, measure === "seconds" ? 1 : undefined).map((result) => result[measure] ?? Number.NaN),
+        own
+          .filter(({ seed }) => measure !== "seconds" || seed === 0)
+          .map((result) => result[measure] ?? Number.NaN),
       );
     });
   const gains = (method: string, peer: string, measure: Measure = "rmse"): number[] =>

@@ -32,6 +32,16 @@ test("a model that is ten times too sure gets each row's true quantile back", ()
   expect(found[1][0] / (2.5 * 1.6449)).toBeCloseTo(1, 0.7);
 });
 
+test("a spread that varies too little is stretched back", () => {
+  const held = sample(6000, Math.sqrt);
+  const [[quiet], [noisy]] = calibratedQuantiles(
+    calibrate(held, held.targets, false),
+    claimed([0.5, 2.5], Math.sqrt),
+    [0.95],
+  );
+  expect(noisy / quiet).toBeGreaterThan(4);
+});
+
 test("a spread that points the wrong way is all but ignored", () => {
   const claim = (sigma) => 3.2 - sigma;
   const held = sample(4000, claim);

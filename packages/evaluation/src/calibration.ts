@@ -6,7 +6,8 @@
  * their rows' curves, and the quantile at level p is the curve's value at the scores' own quantile. So
  * quantiles never cross, and widen with the model's spread, yet their coverage rests on the held-out rows alone.
  *
- * A model's spread can be wrong in shape as well as size, so the curve is blended with one of constant width.
+ * A model's spread can be wrong in more than size. Where it is partly noise, the curve is blended with one of
+ * constant width. Where it varies too little, as after early stopping, it is raised to a power.
  *
  * @module
  */
@@ -26,6 +27,10 @@ export interface Calibration {
   readonly rows: number;
   /** The weight of the model's own spread in a row's curve. */
   readonly adaptive: number;
+  /** That spread is also multiplied by its ratio to `typical`, to this power. */
+  readonly contrast: number;
+  /** The mean distance between the model's outer knots. */
+  readonly typical: number;
   /** The slope of the constant part, in the target's units. With 0, every held-out prediction was exact. */
   readonly constant: number;
   /** The rows' scores, rising. Past {@link MOST_SCORES} rows, that many of their quantiles, denser in the tails. */
@@ -39,14 +44,21 @@ export const MOST_SCORES = 401;
 
 const KNOTS = KNOT_LEVELS.length;
 /** The shares of constant width that are tried. None is 0, so that every curve rises. */
-const BLENDS = [0.03, 0.15, 0.35, 0.6, 0.9];
-/** With fewer rows than this, the choice between blends would be noise. */
-const ROWS_TO_CHOOSE = 100;
+const BLENDS = [0.01, 0.1, 0.25, 0.5, 0.9];
+const CONTRASTS = [0, 0.25, 0.5, 1];
+/** With fewer rows than these, choosing a blend or a contrast would be following noise. */
+const ROWS_TO_CHOOSE = { blend: 100, contrast: 250 };
 const CAUTIOUS_BLEND = 0.5;
-/** The levels by which blends are judged, and the most rows. */
-const JUDGED = { levels: [0.025, 0.05, 0.1, 0.9, 0.95, 0.975], rows: 5000 };
+/** The contrast stops growing at this ratio to the typical spread, so that it cannot run away on a strange row. */
+const MOST_RATIO = 4;
+/** The levels by which shapes are judged, and the most rows. */
+const JUDGED = { levels: [0.05, 0.15, 0.85, 0.95], rows: 3000 };
+
+type Shape = Pick<Calibration, "adaptive" | "contrast" | "typical" | "constant">;
 
 const knotScores = (): number[] => KNOT_LEVELS.map(normalQuantile);
+const widthOf = (knots: Float64Array, row: number): number =>
+  Math.max(0, knots[(row + 1) * KNOTS - 1] - knots[row * KNOTS]);
 
 /** Learns a calibration from estimates for rows that the model did not learn from. */
 export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative: boolean): Calibration {
@@ -54,26 +66,34 @@ export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative
   const z = knotScores();
   // Both parts are brought to the residuals' size, so that a blend means the same for every model.
   const size = mean(targets.map((target, row) => Math.abs(target - values[row]))) * Math.sqrt(Math.PI / 2);
-  const widths = knots && values.map((_, row) => knots[(row + 1) * KNOTS - 1] - knots[row * KNOTS]);
-  const ownSize = widths ? mean(widths) / (z[KNOTS - 1] - z[0]) : 0;
-
-  const blended = (blend: number): Calibration => {
-    const shape = { adaptive: blend < 1 ? ((1 - blend) * size) / ownSize : 0, constant: blend * size };
-    const scores = targets.map((target, row) =>
+  const typical = knots ? mean(values.map((_, row) => widthOf(knots, row))) : 0;
+  const shapeOf = (blend: number, contrast = 0): Shape => ({
+    adaptive: blend < 1 ? ((1 - blend) * size * (z[KNOTS - 1] - z[0])) / typical : 0,
+    contrast,
+    typical,
+    constant: blend * size,
+  });
+  const scored = (shape: Shape, rows: Float64Array): Calibration => {
+    const scores = rows.map((target, row) =>
       size > 0 ? interpolate(curveOf(shape, estimate, row, z), z, target) : 0,
     );
-    return { rows: targets.length, ...shape, scores: thin(scores.sort()), nonNegative };
+    return { rows: rows.length, ...shape, scores: thin(scores.sort()), nonNegative };
   };
-  if (!(ownSize > 1e-6 * size)) return blended(1);
-  if (targets.length < ROWS_TO_CHOOSE) return blended(CAUTIOUS_BLEND);
+  if (!knots || !(size > 0 && typical > 1e-6 * size)) return scored(shapeOf(1), targets);
+  if (targets.length < ROWS_TO_CHOOSE.blend) return scored(shapeOf(CAUTIOUS_BLEND), targets);
 
-  const judged = { values: values.subarray(0, JUDGED.rows), knots };
-  const tried = BLENDS.map((blend) => {
-    const calibration = blended(blend);
-    const quantiles = calibratedQuantiles(calibration, judged, JUDGED.levels);
-    return { calibration, loss: crps(quantiles, JUDGED.levels, targets.subarray(0, JUDGED.rows)) };
-  });
-  return tried.reduce((best, next) => (next.loss < best.loss ? next : best)).calibration;
+  // The pinball loss, in units of each row's own spread, so that quiet rows count as much as noisy ones.
+  const judged = targets.subarray(0, JUDGED.rows);
+  const lossOf = (shape: Shape): number => {
+    const rows = { values: values.subarray(0, judged.length), knots };
+    const quantiles = calibratedQuantiles(scored(shape, judged), rows, JUDGED.levels);
+    const unit = (row: number): number => widthOf(knots, row) + 0.1 * typical;
+    return mean(judged.map((target, row) => crps([quantiles[row]], JUDGED.levels, [target]) / unit(row)));
+  };
+  const contrasts = targets.length < ROWS_TO_CHOOSE.contrast ? [0] : CONTRASTS;
+  const shapes = contrasts.flatMap((contrast) => BLENDS.map((blend) => shapeOf(blend, contrast)));
+  const losses = shapes.map(lossOf);
+  return scored(shapes[Math.max(0, losses.indexOf(Math.min(...losses)))], targets);
 }
 
 /** For each row, its quantiles at `levels`, in their order. */
@@ -102,15 +122,12 @@ export function unsupportedLevels({ rows }: Calibration, levels: readonly number
   });
 }
 
-function curveOf(
-  { adaptive, constant }: Pick<Calibration, "adaptive" | "constant">,
-  { values, knots }: Estimate,
-  row: number,
-  z: readonly number[],
-): number[] {
+function curveOf(shape: Shape, { values, knots }: Estimate, row: number, z: readonly number[]): number[] {
+  const { adaptive, contrast, typical, constant } = shape;
   const value = values[row];
   if (!knots || adaptive === 0) return z.map((score) => value + constant * score);
-  return z.map((score, k) => value + adaptive * (knots[row * KNOTS + k] - value) + constant * score);
+  const factor = adaptive * Math.min(widthOf(knots, row) / typical, MOST_RATIO) ** contrast;
+  return z.map((score, k) => value + factor * (knots[row * KNOTS + k] - value) + constant * score);
 }
 
 /** The broken line through (xs, ys) at x, continued straight at both ends. */

@@ -105,6 +105,8 @@ function parseDescription(json: unknown): Description {
         z.object({
           rows: z.int().check(z.positive()),
           adaptive: size,
+          contrast: size.check(z.maximum(4)),
+          typical: size,
           constant: size,
           scores: z.array(number).check(z.minLength(1), z.maxLength(MOST_SCORES)),
           nonNegative: z.boolean(),
