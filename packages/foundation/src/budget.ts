@@ -8,7 +8,8 @@ import type { Network } from "./network/stages.js";
 export interface Job {
   readonly title: string;
   readonly network: Network;
-  readonly parameters: number;
+  /** On the engine, and in the file if that is read whole. */
+  readonly weightBytes: number;
   readonly rows: number;
   /** In one view. */
   readonly columns: number;
@@ -53,14 +54,17 @@ export function planMemory(job: Job, limitMb: number): Budget {
   return { leastBytes, cacheBytes, cachedViews: spare >= job.views - 1 ? job.views : spare };
 }
 
-function bytesFor({ network, parameters, columns, classes }: Job, rows: number): Omit<Budget, "cachedViews"> {
+function bytesFor(
+  { network, weightBytes, columns, classes }: Job,
+  rows: number,
+): Omit<Budget, "cachedViews"> {
   const { cache, widest, token } = footprint(network, rows, columns);
   // Many classes take a memory for each digit of the labels, and for each level of their tree.
   const digits = digitCount(classes, network.classes);
   const cacheBytes = 4 * cache * digits;
-  // Weights are held as read and as packed. A stage has its input and output, and the last one's await collection.
-  const working = 2 * parameters + (2 + digits) * widest + 12 * token;
-  return { cacheBytes, leastBytes: OVERHEAD_BYTES + cacheBytes + 4 * working };
+  // A stage holds its input and its output, and an earlier stage's may await collection.
+  const working = (2 + digits) * widest + 12 * token;
+  return { cacheBytes, leastBytes: OVERHEAD_BYTES + weightBytes + cacheBytes + 4 * working };
 }
 
 export function showBytes(bytes: number): string {

@@ -106,11 +106,12 @@ function load(
   }
   const learner = new Learner(family, network, job.context, job.classes);
   const views = learner.views(job.views, job.seed);
+  const parameters = [...shapes.values()].reduce((total, shape) => total + sizeOf(shape), 0);
   const budget = planMemory(
     {
       title: family.title,
       network,
-      parameters: [...shapes.values()].reduce((total, shape) => total + sizeOf(shape), 0),
+      weightBytes: 4 * parameters + (checkpoint.heldBytes ?? 0),
       rows: job.context.table.rows,
       columns: learner.viewWidth,
       classes: learner.present.length,

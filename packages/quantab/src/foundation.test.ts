@@ -1,9 +1,14 @@
 /** The foundation models through `fit`, on the native engine, with the tiny pretrained checkpoints. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createGenerator, type Row } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
 import { foundationModels } from "@quantab/foundation";
-import { expect, test } from "vitest";
+import { readStudy } from "@quantab/study/store";
+import { expect, onTestFinished, test } from "vitest";
+import { bench } from "./bench.js";
 import { MASS, penguins } from "./fixtures/penguins.js";
 import { fit, loadModel } from "./index.js";
 
@@ -58,4 +63,21 @@ test("1,400 columns give finite predictions", async () => {
     engine,
   });
   expect(model.predict([row(), row()]).filter(Number.isFinite)).toHaveLength(2);
+});
+
+test("a plan takes a foundation model as a method", async () => {
+  const study = mkdtempSync(join(tmpdir(), "quantab-study-"));
+  onTestFinished(() => rmSync(study, { recursive: true }));
+  const path = fileURLToPath(
+    new URL("../../../node_modules/vega-datasets/data/penguins.json", import.meta.url),
+  );
+  const datasets = [{ name: "file", path, target: MASS }];
+  await bench(
+    { datasets, methods: [{ backbone: backbone("regressor", 1) }], seeds: 1 },
+    { study, engine, threads: 1 },
+  );
+  const { results } = readStudy(study);
+  expect(results.map((result) => result.backbone)).toEqual(["tabicl"]);
+  // The masses have a standard deviation of 800 g.
+  expect(results[0].test.rmse).toBeLessThan(450);
 });

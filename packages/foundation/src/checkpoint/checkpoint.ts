@@ -8,6 +8,8 @@ export interface Checkpoint {
   readonly metadata: ReadonlyMap<unknown, unknown>;
   /** Of every tensor, by name. */
   readonly shapes: ReadonlyMap<string, Shape>;
+  /** The file's size, if all of it is in memory. */
+  readonly heldBytes?: number;
   /** One tensor's values, row-major. */
   read(name: string): Float32Array;
 }

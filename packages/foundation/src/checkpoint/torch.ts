@@ -93,6 +93,7 @@ export function readTorchCheckpoint(path: string, bytes: Buffer): Checkpoint {
   }
   return {
     path,
+    heldBytes: bytes.length,
     metadata: new Map([...root].filter(([key]) => key !== "state_dict")),
     shapes: new Map([...tensors].map(([name, { shape }]) => [name, shape])),
     read: (name) => (tensors.get(name) as StoredTensor).read(),

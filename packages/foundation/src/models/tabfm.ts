@@ -9,6 +9,7 @@ import {
   groupColumns,
   inducedStage,
   joinTokens,
+  labelStage,
   learnerStage,
   prependSummary,
   repeat,
@@ -148,17 +149,13 @@ export function tabfmNetwork(sizes: TabfmSizes): Pretrained {
       },
     ],
     learner: [
-      {
-        kind: "labels",
-        module: "icl_predictor.y_encoder",
-        width: rowWidth,
-        apply: (scope, x, { labels }) =>
-          withLabels(x, labels, (y) =>
-            classes > 0
-              ? linear(scope.at("projection"), oneHot(y, classes), rowWidth)
-              : perceptron(scope, y.expand(-1), decoderWidth, rowWidth),
-          ),
-      },
+      labelStage("icl_predictor.y_encoder", rowWidth, (scope, x, labels) =>
+        withLabels(x, labels, (y) =>
+          classes > 0
+            ? linear(scope.at("projection"), oneHot(y, classes), rowWidth)
+            : perceptron(scope, y.expand(-1), decoderWidth, rowWidth),
+        ),
+      ),
       ...repeat(
         sizes.learner.blocks,
         learnerStage(

@@ -12,6 +12,7 @@ import {
   groupColumns,
   inducedStage,
   joinTokens,
+  labelStage,
   learnerStage,
   prependSummary,
   repeat,
@@ -127,12 +128,7 @@ function open(checkpoint: Checkpoint): Pretrained {
       },
     ],
     learner: [
-      {
-        kind: "labels",
-        module: "icl_predictor",
-        width: rowWidth,
-        apply: (scope, x, { labels }) => label(scope, x, labels),
-      },
+      labelStage("icl_predictor", rowWidth, label),
       ...repeat(
         settings.icl_num_blocks,
         learnerStage("icl_predictor.tf_icl.blocks", rowWidth, block(rowWidth, settings.icl_nhead, true)),

@@ -11,6 +11,7 @@ import {
   groupColumns,
   inducedStage,
   joinTokens,
+  labelStage,
   learnerStage,
   prependSummary,
   repeat,
@@ -233,12 +234,7 @@ function open(checkpoint: Checkpoint): Pretrained {
       },
     ],
     learner: [
-      {
-        kind: "labels",
-        module: "icl_y_encoder",
-        width: rowWidth,
-        apply: (scope, x, { labels }) => label(scope, x, labels),
-      },
+      labelStage("icl_y_encoder", rowWidth, label),
       ...repeat(settings.nlayers, {
         ...learnerStage("icl_blocks", rowWidth, learnerBlock),
         forQueries: kept > 0 ? forQueries : undefined,

@@ -54,6 +54,15 @@ export function withLabels(
   return labels ? x.add(encode(labels).expand(1)) : x;
 }
 
+/** Adds the labels once more, to the pooled rows. */
+export function labelStage(
+  module: string,
+  width: number,
+  label: (scope: Scope, x: Tensor, labels?: Tensor) => Tensor,
+): Stage {
+  return { kind: "labels", module, width, apply: (scope, x, { labels }) => label(scope, x, labels) };
+}
+
 /** `count` stages that differ only in their modules, `module.0`, `module.1` and so on. */
 export function repeat(count: number, stage: Stage): Stage[] {
   return Array.from({ length: count }, (_, i) => ({ ...stage, module: joinNames(stage.module, String(i)) }));
