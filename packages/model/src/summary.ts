@@ -24,7 +24,7 @@ export interface Summary {
   readonly heldOut: string;
   /** How many there were. */
   readonly heldOutRows: number;
-  /** On them: the RMSE, or the log loss for classes. Stopping and selection saw these rows, so it flatters. */
+  /** On them: the RMSE, or the log loss for classes. It flatters networks, whose stopping and selection saw these rows. */
   readonly validationError: number;
   /** The same for predicting the training mean, or the classes' frequencies. */
   readonly baselineError: number;

@@ -3,6 +3,7 @@ import { listNames } from "@quantab/core";
 import type { Model } from "@quantab/model";
 import { aligned, figure } from "./print.js";
 
+const SEEN = "stopping and selection saw these rows, so new ones may score worse";
 const KINDS = { number: "Numbers", category: "Categories", date: "Dates" };
 
 export function describeColumns({ schema }: Model): string[] {
@@ -28,7 +29,7 @@ export function describeError({ task, summary }: Model): string[] {
     `Held-out ${metric}, on ${figure(heldOutRows)} rows (${heldOut}):`,
     ...aligned(
       [
-        ["this model", validationError, "stopping and selection saw these rows, so new ones may score worse"],
+        ["this model", validationError, summary.members.length > 0 ? SEEN : ""],
         [`baseline, ${baseline}`, baselineError, ""],
       ],
       "  ",

@@ -114,7 +114,8 @@ export async function fitOn<Source>(
       high,
     }),
   );
-  const cause = options.signal?.aborted ? "The fit was stopped" : "The time limit was reached";
+  // Reading the deadline here also keeps it alive: Node 20 collects a timeout that only AbortSignal.any holds.
+  const cause = deadline?.aborted ? "The time limit was reached" : "The fit was stopped";
   const cutShort = signal.aborted
     ? [{ code: "stopped_early", message: `${cause}, so this is the best model so far.` }]
     : [];

@@ -70,7 +70,7 @@ export async function fitEstimator(
     ...fitted,
     estimator: specOf(estimator),
     summary: {
-      heldOut: made?.description ?? "rows held out in turn",
+      heldOut: made?.description ?? "a random part of the table",
       heldOutRows: targets.length,
       validationError: errorOf(estimate.values),
       baselineError: errorOf(estimate.values.map((_, i) => prior[i % prior.length])),
