@@ -50,7 +50,7 @@ test("follows a column that proves the other order of day and month, and says so
 test("refuses a cell that neither the schema nor its column settles", () => {
   expect(() => after(DAYS, ["01/02/2024"])).toThrow("whether the day or the month comes first");
   expect(() => after([0, 5000], ["1,234"])).toThrow("That is 1234 or 1.234");
-  expect(() => after(DAYS, [2024])).toThrow('holds dates, but row 1 holds "2024"');
+  expect(() => after(DAYS, [2024])).toThrow('should hold dates, but row 1 holds "2024"');
   expect(() => after(["1 kg", "9 kg"], ["5 lb"])).toThrow('row 1 holds "5 lb"');
   expect(() => after([1, 90], ["12%"])).toThrow('row 1 holds "12%"');
 });
@@ -73,6 +73,10 @@ test("pulls far values in to ten ranges beyond training, with a warning", () => 
     values: [120, -90, 100],
     warnings: [{ code: "out_of_range", message: expect.stringContaining("1e+39") }],
   });
+});
+
+test("warns from half a range beyond training, since models do not extrapolate", () => {
+  expect([25, 26].map((value) => after([10, 20], [value]).warnings.length)).toEqual([0, 1]);
 });
 
 test("finds columns by name in any order, and lists what is needed when one is absent", () => {

@@ -8,8 +8,8 @@ import { matchColumns } from "./names.js";
 import { conformNumbers } from "./numbers.js";
 import type { CategorySchema, DateSchema, NumberSchema, Schema } from "./schema.js";
 
-/** A value is far out of range when it lies this many times the training range beyond either end. */
-const REACH = 10;
+/** In training ranges beyond either end: a value past `warning` is reported, and one past `limit` is pulled in. */
+const REACH = { warning: 0.5, limit: 10 };
 
 /**
  * The schema's columns, found by name, in its order and of its kinds; other columns are passed over.
@@ -78,7 +78,8 @@ function pullIn(values: Float64Array, schema: NumberSchema | DateSchema, warning
   const { name, kind, low, high } = schema;
   // Dates run on past training by their nature, so they get the reach of at least a year.
   const span = kind === "date" ? Math.max(high - low, 365 * DAY_MS) : high - low || Math.abs(high) || 1;
-  const [least, most] = [low - REACH * span, high + REACH * span];
+  const beyond = (reach: number): number[] => [low - reach * span, high + reach * span];
+  const [least, most] = beyond(REACH.warning);
   let row = 0;
   while (row < values.length && !(values[row] < least || values[row] > most)) row++;
   if (row === values.length) return values;
@@ -88,5 +89,6 @@ function pullIn(values: Float64Array, schema: NumberSchema | DateSchema, warning
     message: `Column ${JSON.stringify(name)} holds ${show(values[row])}, far outside the ${show(low)} to ${show(high)} of training. Predictions for such rows are unreliable.`,
     column: name,
   });
-  return values.map((value) => Math.min(Math.max(value, least), most));
+  const [floor, ceiling] = beyond(REACH.limit);
+  return values.map((value) => Math.min(Math.max(value, floor), ceiling));
 }

@@ -13,7 +13,7 @@ type Readings = readonly (DateReadings | undefined)[];
 
 const NOT_A_DATE: Fault = {
   code: "not_a_date",
-  expected: "holds dates",
+  expected: "should hold dates",
   advice: "Write it like 2024-01-31, or leave it empty if unknown.",
 };
 

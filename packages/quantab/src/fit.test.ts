@@ -82,6 +82,16 @@ test("with a time column, the latest rows are the held-out ones", async () => {
   expect([summary.heldOutRows, summary.baselineError]).toEqual([20, 6.5]);
 });
 
+test.each([null, "Summe"])("a last row of totals labelled %s is left out", async (label) => {
+  const rows = rowsOf(40, (generator, i) => ({ x: generator.normal(), z: generator.normal(), y: i }));
+  const options = { ...small, target: "y", training: { epochs: 2 } };
+  const [clean, summed] = await Promise.all(
+    [rows, [...rows, { x: label, z: null, y: 780 }]].map((table) => fit(table, options)),
+  );
+  expect(summed.predict(rows)).toEqual(clean.predict(rows));
+  expect(summed.warnings.map(({ code }) => code)).toContain("total_row");
+});
+
 test("importance finds the columns that matter, by their own names", async () => {
   const rows = rowsOf(500, (generator) => {
     const [big, useless, kind] = [generator.normal(), generator.normal(), generator.integer(2)];

@@ -86,7 +86,7 @@ export function allFinite(weights: HostTensors): boolean {
 
 export function divergedError(): QuantabError {
   return new QuantabError(
-    'Training diverged in its first epoch, so there is no model. Lower the optimizer\'s "lr" and "muonLr".',
+    'Training diverged in its first epoch, so there is no model. Lower the optimizer\'s "lr" and "muonLr", or look for a NaN in a plugin of your own.',
     { code: "diverged" },
   );
 }

@@ -98,6 +98,10 @@ export function traceStep(plan: StepPlan, batch: number): Computation {
 function meanLoss({ objective }: Network, context: LossContext<unknown>, weighted: boolean): Tensor {
   const loss = objective.loss(context);
   const { shape } = context.target;
+  if (!loss?.shape) {
+    const message = `The loss of "${objective.name}" is ${loss}, not a tensor. Use methods such as x.mul(y), not x * y.`;
+    throw new UsageError(message, { code: "bad_plugin" });
+  }
   if (sameShape(loss.shape, shape)) return (weighted ? loss.mul(context.weight) : loss).mean();
   if (sameShape(loss.shape, [shape[0]])) return loss.mean();
   throw new UsageError(

@@ -12,6 +12,7 @@ import { fitNetworks } from "./networks.js";
 import { checkOptions, type FitOptions } from "./options.js";
 import { type Prepared, prepare } from "./prepare.js";
 import { planOf } from "./presets.js";
+import { withoutTotals } from "./totals.js";
 
 /** A held-out row's target, beside what the model said of it. */
 export interface Example {
@@ -119,7 +120,14 @@ export async function fitOn<Source>(
   const cutShort = signal.aborted
     ? [{ code: "stopped_early", message: `${cause}, so this is the best model so far.` }]
     : [];
-  const warnings = [...ofEngine, ...ofFiles, ...prepared.warnings, ...learnt.warnings, ...cutShort];
+  const warnings = [
+    ...ofEngine,
+    ...ofFiles,
+    ...prepared.warnings,
+    ...learnt.warnings,
+    ...cutShort,
+    ...uselessness(summary),
+  ];
   return { ...model, warnings, examples, engine: engine.name };
 }
 
@@ -130,8 +138,13 @@ async function readTables<Source>(
   options: FitOptions<Source>,
   literal: boolean,
 ): Promise<{ prepared: Prepared; warnings: Warning[] }> {
-  const main = await host.read(data);
-  const validation = options.validation === undefined ? undefined : await host.read(options.validation);
+  const read = async (source: Source): Promise<{ table: Table; warnings: Warning[] }> => {
+    const found = await host.read(source);
+    const { table, warnings } = withoutTotals(found.table, options.target);
+    return { table, warnings: [...found.warnings, ...warnings] };
+  };
+  const main = await read(data);
+  const validation = options.validation === undefined ? undefined : await read(options.validation);
   return {
     prepared: prepare(main.table, { ...options, validation: validation?.table }, literal),
     warnings: [...main.warnings, ...(validation?.warnings ?? [])],
@@ -151,6 +164,12 @@ function checkTask({ estimator }: Chosen, task: NonNullable<FitOptions["task"]>)
     ? `"${estimator.name}" cannot do ${task}.`
     : 'Classification needs a foundation backbone, such as "tabicl". The trained ones do regression.';
   throw new UsageError(message, { code: "bad_option", option: "task" });
+}
+
+function uselessness({ validationError, baselineError }: Learnt["summary"]): Warning[] {
+  const message =
+    "On the held-out rows, the model does no better than the baseline, which ignores every column.";
+  return validationError > baselineError ? [{ code: "no_better_than_baseline", message }] : [];
 }
 
 function noFeatures({ target, dropped }: Prepared): DataError {

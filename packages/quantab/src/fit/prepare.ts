@@ -110,7 +110,12 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
         train: partOf(train, fold.train),
         validation: partOf(train, fold.validation),
       })),
-      description: group === undefined ? part : `${part}, in whole groups`,
+      description:
+        group === undefined
+          ? part
+          : time === undefined
+            ? `${part}, in whole groups`
+            : "the groups that begin last",
     };
   };
   const all = [...warnings, ...train.warnings, ...ofValidation];
