@@ -18,7 +18,7 @@ ${warningList(warnings)}
 geometric mean of the error ratios, where negative is better. The 95% intervals resample the datasets.</p>
 ${standingsTable(comparison)}
 <h3>By dataset</h3>
-<p>Test RMSE, with its standard deviation over seeds.
+<p>The test error (RMSE, or log loss for classes), with its standard deviation over seeds.
 The first tier is bold; ▲ beats the baseline and ▼ loses to it.</p>
 ${table(
   ["Dataset", ...standings.map((standing) => standing.method)],
@@ -82,7 +82,7 @@ function gainChart({ baseline, standings }: Comparison): Markup {
   const note = "A dot for each dataset, with outliers at the edge. Boxes hold the middle half.";
   const names = standings.map((standing) => standing.method);
   return rowChart({ title: `Gain over ${baseline}`, note }, names, {
-    x: { label: "% less RMSE; higher is better", domain, clamp: true, inset: 4 },
+    x: { label: "% less error; higher is better", domain, clamp: true, inset: 4 },
     color: { type: "identity" },
     marks: [
       Plot.ruleX([0], { stroke: COLOUR.muted }),

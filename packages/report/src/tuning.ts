@@ -80,7 +80,7 @@ function searchChart({ method, searches: [search] }: Tuning): Markup {
     {
       x: countingAxis("Trial", search.length),
       y: {
-        label: "Validation RMSE",
+        label: "Validation error",
         domain,
         clamp: true,
         inset: 6,

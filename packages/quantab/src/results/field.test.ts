@@ -116,6 +116,19 @@ describe("a study", () => {
     expect(await rank([save(studyToCsv(study, "results"))])).toEqual(await rank([save(study)]));
   });
 
+  test("ranks a dataset of classes by its log loss, in the store and in the export", async () => {
+    const study = makeStudy({ ...shape, errorOf: () => 1 });
+    const results = study.results.map((result) => {
+      const test = { logLoss: result.objective === "mse" ? 0.5 : 0.25, accuracy: 0.9 };
+      return result.dataset === "b" ? { ...result, validation: test, test } : result;
+    });
+    const mixed = { ...study, results } as StudyRecords;
+    for (const source of [mixed, studyToCsv(mixed, "results")]) {
+      const { by } = await rank([save(source)]);
+      expect(by.mae.results.map((result) => result.gainPercent)).toEqual([0, 50]);
+    }
+  });
+
   test("goes by its methods' names when two share an objective", async () => {
     const folder = save(makeStudy({ ...shape, methods: ["mlp/mse/adamw", "mlp/mse/muon"] }));
     expect(Object.keys((await rank([folder], { baseline: "mlp/mse/adamw" })).by).sort()).toEqual([
@@ -180,7 +193,10 @@ describe("a table", () => {
   });
 
   test.each([
-    ["dataset,objective,rmse\na,mse,1\n", /has no column "rmse_mean" or "test_rmse", only "dataset"/],
+    [
+      "dataset,objective,rmse\na,mse,1\n",
+      /has no column "rmse_mean" or "test_rmse" or "test_logLoss", only "dataset"/,
+    ],
     [`${HEAD}a,mlp,mse,1,0\n,mlp,mae,1,0\n`, /"dataset" on row 2 is blank/],
     [`${HEAD}a,mlp,mse,-1,0\n`, /"rmse_mean" on row 1 is -1/],
     [`${HEAD}a,mlp,mse,1,0\na,mlp,mae,about one,0\n`, /"rmse_mean".*about one/],

@@ -22,7 +22,12 @@ export function resultsOfStudy(
   const entrants = study.methods.map(({ name, backbone, objective }) => {
     const due = cells.map((cell): Run => ({ ...cell, method: name, error: null }));
     const done = (byMethod.get(name) ?? []).map(
-      ({ dataset, fold, test }): Run => ({ dataset, split: fold, method: name, error: test.rmse }),
+      ({ dataset, fold, test }): Run => ({
+        dataset,
+        split: fold,
+        method: name,
+        error: test.logLoss ?? test.rmse,
+      }),
     );
     return { name, backbone, objective, scores: summariseRuns([...due, ...done]) };
   });

@@ -7,8 +7,8 @@ import type { Results } from "./results.js";
 
 /**
  * A table with the columns `dataset`, `objective` or `method`, and perhaps `backbone` and `fold`. A row is
- * either a mean over seeds, with `rmse_mean` and `rmse_std`, or one run, with `test_rmse` as a study exports
- * it.
+ * either a mean over seeds, with `rmse_mean` and `rmse_std`, or one run, with `test_rmse` or `test_logLoss`
+ * as a study exports it.
  */
 export async function resultsOfTable(path: string): Promise<Omit<Results, "name">> {
   const { table, warnings } = await readTable(path);
@@ -16,9 +16,11 @@ export async function resultsOfTable(path: string): Promise<Omit<Results, "name"
   const columns = new ResultColumns(table, path);
   const datasets = columns.labels(columns.need("dataset"));
   const named = columns.need("method", "objective");
-  const errorColumn = columns.need("rmse_mean", "test_rmse");
+  const errorColumn = columns.need("rmse_mean", "test_rmse", "test_logLoss");
   const areMeans = errorColumn === columns.find("rmse_mean");
-  const errors = columns.amounts(errorColumn);
+  // A study of both tasks exports both columns, and each row fills one.
+  const logLosses = areMeans ? [] : columns.amounts(columns.find("test_logLoss"));
+  const errors = columns.amounts(errorColumn).map((error, row) => logLosses[row] ?? error);
   const deviations = areMeans ? columns.amounts(columns.need("rmse_std")) : [];
   const folds = columns.amounts(columns.find("fold"));
   const names = columns.labels(named);
@@ -53,7 +55,7 @@ export async function resultsOfTable(path: string): Promise<Omit<Results, "name"
   ).length;
   const message = areMeans
     ? `${path}: "rmse_std" is blank on ${lacking} of the rows, where it counts as 0.`
-    : `${path}: "test_rmse" is blank on ${lacking} of the rows. Each mean is over the other runs.`;
+    : `${path}: the test error is blank on ${lacking} of the rows. Each mean is over the other runs.`;
   return { entrants, warnings: lacking > 0 ? [...warnings, { code: "blank_results", message }] : warnings };
 }
 
