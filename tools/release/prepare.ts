@@ -3,7 +3,7 @@
  * installs the root's dependencies and runs this; it knows nothing of the pnpm workspace.
  *
  * Each package is built and copied whole into dist/node_modules, where they find each other as they would
- * after any install. One-line modules in dist/ then offer `@quantab/model` as `quantab/model`, and so on.
+ * after any install. One-line modules in dist/entry offer `@quantab/model` as `quantab/model`, and so on.
  */
 import { execSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
@@ -33,9 +33,10 @@ function assemble(): void {
   }
   for (const { specifier, owner, built } of listEntryPoints()) {
     const subpath = specifier.replace(/^@?quantab\/?/, "") || "index";
-    const target = posix.relative(posix.dirname(subpath), posix.join("node_modules", owner.name, built));
-    const line = `export * from "${target.startsWith(".") ? "" : "./"}${target}";`;
-    for (const ending of [".js", ".d.ts"]) write(join(DIST, subpath + ending), line);
+    // Not dist/index.js: TypeScript takes two files with one path, package name and version for the same file.
+    const file = posix.join("entry", subpath);
+    const target = posix.relative(posix.dirname(file), posix.join("node_modules", owner.name, built));
+    for (const ending of [".js", ".d.ts"]) write(join(DIST, file + ending), `export * from "${target}";`);
   }
   write(EXECUTABLE, '#!/usr/bin/env node\nimport "./node_modules/quantab/bin/quantab.js";', 0o755);
 }
