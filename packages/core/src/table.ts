@@ -2,8 +2,7 @@
 import { takeRows } from "./inputs.js";
 
 /** One column, as its source typed it. What it means to a model is the schema's business. */
-export type Column = { readonly name: string } & /** NaN is a gap. */
-(
+export type Column = { readonly name: string } /** NaN is a gap. */ & (
   | { readonly kind: "number"; readonly values: Float64Array }
   /** Milliseconds since 1970 in UTC; NaN is a gap. */
   | { readonly kind: "date"; readonly values: Float64Array }
