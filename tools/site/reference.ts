@@ -1,7 +1,14 @@
 /** The manual and the typed reference, by TypeDoc. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Application, Converter, type DeclarationReflection, PageEvent, ReflectionKind } from "typedoc";
+import {
+  Application,
+  Converter,
+  type DeclarationReflection,
+  PageEvent,
+  type ProjectReflection,
+  ReflectionKind,
+} from "typedoc";
 import { listEntryPoints, ROOT } from "../release/workspace.js";
 
 const PLAYGROUND = "playground/index.html";
@@ -39,6 +46,9 @@ export async function buildReference(out: string): Promise<boolean> {
       "yaml",
     ],
     validation: { notDocumented: true, invalidLink: true, invalidPath: true, notExported: false },
+    packagesRequiringDocumentation: entries.map(({ owner }) => owner.name),
+    // Properties are left to `checkFields`.
+    requiredToBeDocumented: ["Variable", "Function", "Class", "Interface", "Method", "Accessor", "TypeAlias"],
     sortEntryPoints: false,
     headings: { readme: false, document: false },
     excludeInternal: true,
@@ -70,6 +80,20 @@ export async function buildReference(out: string): Promise<boolean> {
   const project = await app.convert();
   if (!project) return false;
   app.validate(project);
+  checkFields(app, project);
   await app.generateDocs(project, out);
   return !app.logger.hasErrors() && !app.logger.hasWarnings();
+}
+
+/** TypeDoc's own check would also want a comment on each part of an inferred type, such as an option's bounds. */
+function checkFields(app: Application, project: ProjectReflection): void {
+  for (const field of project.getReflectionsByKind(ReflectionKind.Property)) {
+    if (
+      field.parent?.kindOf(ReflectionKind.ClassOrInterface) &&
+      !field.hasComment() &&
+      !field.flags.isExternal
+    ) {
+      app.logger.warn(`${field.getFriendlyFullName()} has no doc comment.`);
+    }
+  }
 }

@@ -35,9 +35,11 @@ export interface Program {
 }
 
 export interface Engine {
+  /** As `--engine` spells it. */
   readonly name: string;
   /** How many runs can make progress at once. */
   readonly threads: number;
+  /** Plans a computation once, to be run many times. */
   compile(computation: Computation): Program;
   /** Copies the values in. */
   upload(value: HostTensor): Resident;
@@ -45,5 +47,6 @@ export interface Engine {
   download(resident: Resident): Promise<HostTensor>;
   /** A copy that stays on the engine, for snapshots. */
   clone(resident: Resident): Resident;
+  /** Frees the values. */
   release(resident: Resident): void;
 }

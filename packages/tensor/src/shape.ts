@@ -3,6 +3,7 @@ export type Shape = readonly number[];
 
 /** Thrown while tracing when shapes or types do not fit; the stack leads to the line that traced it. */
 export class ShapeError extends Error {
+  /** The class's name, which holds across two copies of this package. */
   override readonly name = "ShapeError";
 }
 
