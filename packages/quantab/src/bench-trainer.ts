@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import { adaqr } from "@quantab/adaqr";
 import { mlp } from "@quantab/backbones";
 import { createGenerator, type Dataset, type HasDefinition, type Json } from "@quantab/core";
-import type { Model, RegressionScores } from "@quantab/model";
+import type { Model } from "@quantab/model";
 import { muon } from "@quantab/optimizers";
 import type { Job, Outcome, Parts, Trainer } from "@quantab/study";
-import type { Config } from "@quantab/study/store";
+import type { Config, Metrics } from "@quantab/study/store";
 import type { Engine } from "@quantab/tensor/internal";
 import { TRAINING_OPTIONS } from "@quantab/training";
 import { analyse, checkAnalysis } from "./analyse.js";
@@ -22,8 +22,8 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
     parts: (config) => partsOf(config, plugins),
     checkAnalysis,
     async run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<Outcome> {
-      const { train, validation, target, categorical, ignore } = dataset;
-      const data = { validation, target, categorical, ignore };
+      const { train, validation, task, target, categorical, ignore } = dataset;
+      const data = { validation, task, target, categorical, ignore };
       const options = {
         ...checkConfiguration(job.config),
         ...data,
@@ -72,8 +72,13 @@ async function evaluate(
   dataset: Dataset,
   predict: boolean,
 ): Promise<Required<Outcome>["final"]> {
-  const { rows: _, ...test } = (await model.evaluate(dataset.test)).scores as RegressionScores;
-  const scores = { validation: { rmse: model.summary.validationError }, test };
+  const { rows: _, ...all } = (await model.evaluate(dataset.test)).scores;
+  // The AUC of a single class is null.
+  const test = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)) as Metrics;
+  const scores = {
+    validation: { [model.classes ? "logLoss" : "rmse"]: model.summary.validationError },
+    test,
+  };
   if (!predict) return scores;
   const predictions = {
     validation: (await model.predictAsync(dataset.validation)).predictions,

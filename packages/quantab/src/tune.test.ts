@@ -114,6 +114,23 @@ describe("bench", () => {
     expect(kept.size).toBeLessThan(6);
   });
 
+  test("scores classes by their log loss, as evaluate does", async () => {
+    const study = join(root, "classes");
+    const checkpoint = fileURLToPath(
+      new URL("../../foundation/src/fixtures/tiny-classifier.ckpt", import.meta.url),
+    );
+    const columns = { target: "Species", task: "classification" } as const;
+    const backbone = { name: "tabicl", checkpoint, views: 1 };
+    const plan = { datasets: [{ name: "file", path, ...columns }], methods: [{ backbone }], seeds: 1 };
+    expect(await bench(plan, { study })).toMatchObject({ ran: 1, failures: [] });
+    const { train, validation, test } = await file({ path, ...columns }).load();
+    const model = await fit(train, { preset: "paper", backbone, validation, ...columns });
+    const { rows: _, ...scores } = (await model.evaluate(test)).scores;
+    const [result] = readStudy(study).results;
+    expect([result.validation, result.test]).toEqual([{ logLoss: model.summary.validationError }, scores]);
+    await expect(bench({ ...plan, analysis: {} }, { study })).rejects.toThrow('"penguins" has classes');
+  });
+
   // Datasets, methods, trials and final runs, counted by hand from the paper. A pack's search is one run.
   const SIZES = {
     quick: [2, 4, 80, 40],

@@ -80,7 +80,7 @@ export async function judge(run: () => Promise<Outcome>, signal: AbortSignal): P
     return { state, error: String(ending.reason?.message ?? ending.reason), seconds };
   }
   const { score, final } = ending.value;
-  return Number.isFinite(score + (final?.test.rmse ?? 0))
+  return Number.isFinite(score + (final?.test.logLoss ?? final?.test.rmse ?? 0))
     ? { state: "complete", outcome: ending.value, seconds }
     : { state: "diverged", error: "The predictions are not finite.", seconds };
 }

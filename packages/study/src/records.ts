@@ -4,13 +4,11 @@ import type { Json, OptionValues } from "@quantab/core";
 /** A configuration for `fit`: a preset, and each part as `{name, ...options}`. */
 export type Config = OptionValues;
 
-/** Errors on some rows, in the target's units. */
-export interface Metrics {
-  /** What tuning and ranking go by. */
-  readonly rmse: number;
-  /** Such as `mae`, `r2` and `crps`, where they are defined. */
-  readonly [name: string]: number;
-}
+/**
+ * Scores on some rows, under the names that `evaluate` gives them. Tuning and ranking go by `rmse`, or for
+ * classes by `logLoss`.
+ */
+export type Metrics = Readonly<Record<string, number>>;
 
 /** One method on one split of one dataset. It has a search of its own, and then a run for each seed. */
 export interface Cell {

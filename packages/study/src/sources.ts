@@ -46,13 +46,10 @@ export async function surveySource(
   signal.throwIfAborted();
   const dataset = await loader.load({ signal });
   const { name, task, train, validation, test } = dataset;
-  if (task !== "regression") {
+  if (task !== "regression" && (plan.ensembleSize || plan.analysis)) {
     throw new UsageError(
-      `"${name}" is a ${task} dataset, and a plan compares regression errors. Leave it out.`,
-      {
-        code: "bad_plan",
-        dataset: name,
-      },
+      `"${name}" has classes, and "ensembleSize" and "analysis" are for numbers. Give it a plan without them.`,
+      { code: "bad_plan", dataset: name },
     );
   }
   // This throws now, and not when its turn comes, for a dataset that cannot be folded.
