@@ -10,7 +10,8 @@ export default defineConfig({
   // Tests import each package's source, not its build.
   ssr: { resolve: { conditions: ["quantab-source"] } },
   test: {
-    testTimeout: 120_000,
+    maxWorkers: "100%",
+    testTimeout: 240_000,
     hookTimeout: 120_000,
     projects: [
       // Needs only Node and a C++ compiler.
