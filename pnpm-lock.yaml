@@ -53,6 +53,9 @@ importers:
       linkedom:
         specifier: ^0.18.12
         version: 0.18.15
+      ml-matrix:
+        specifier: ^6.12.1
+        version: 6.15.1
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
@@ -318,9 +321,6 @@ importers:
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
-      '@quantab/foundation':
-        specifier: workspace:*
-        version: link:../foundation
       '@quantab/model':
         specifier: workspace:*
         version: link:../model
@@ -342,6 +342,9 @@ importers:
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../tensor
+      '@quantab/test-time':
+        specifier: workspace:*
+        version: link:../test-time
       '@quantab/training':
         specifier: workspace:*
         version: link:../training
@@ -409,6 +412,37 @@ importers:
         version: 4.6.7
 
   packages/tensor: {}
+
+  packages/test-time:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/ensembles':
+        specifier: workspace:*
+        version: link:../ensembles
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/foundation':
+        specifier: workspace:*
+        version: link:../foundation
+      '@quantab/optimizers':
+        specifier: workspace:*
+        version: link:../optimizers
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@quantab/training':
+        specifier: workspace:*
+        version: link:../training
+      ml-matrix:
+        specifier: ^6.12.1
+        version: 6.15.1
+    devDependencies:
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../engine-native
 
   packages/training:
     dependencies:
@@ -488,6 +522,9 @@ importers:
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../packages/tensor
+      '@quantab/test-time':
+        specifier: workspace:*
+        version: link:../packages/test-time
       '@quantab/training':
         specifier: workspace:*
         version: link:../packages/training
@@ -1646,6 +1683,9 @@ packages:
     resolution: {integrity: sha512-83CkI1bvtxX/Cw02kXUpLe4vrc5UX1N4q3iQawwXTiM2/+G0zSzkvUrTxn8fW4dCuWe5yDOd/HoYfmGLtk4Nfg==}
     engines: {node: '>=20.0.0'}
 
+  is-any-array@3.0.0:
+    resolution: {integrity: sha512-o4h+tylWykC4BD1vaejp6gDxoM13bwW8FGuNs4yIKpj8xbBJcRxJx8vZpq0dCr7ZDEfeKjmsi/euolKhX6f/ww==}
+
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
     engines: {node: '>=0.10.0'}
@@ -1820,6 +1860,18 @@ packages:
   minimatch@10.2.6:
     resolution: {integrity: sha512-vpLQEs+VLCr1nU0BXS07maYoFwlDAH0gngQuuttxIwutDFEMHq2blX+8vpgxDdK3J1PwjCJiep77OitTZ4Ll1A==}
     engines: {node: 18 || 20 || >=22}
+
+  ml-array-max@2.0.0:
+    resolution: {integrity: sha512-QQZ4kENwpWmyNb98UXRDFXrmtIXuXtt1+bSbda/2KA85+F+rrJP8hZk6QOkCQXM2Th9mUDYdq/PNByPdT9ID4A==}
+
+  ml-array-min@2.0.0:
+    resolution: {integrity: sha512-GRj6Ky6sW9vGL6yIjgsHmXZ9YgrdmcQ8nCxPqEGeKc6dkfYg1XDYxGFxADUjNuZyoCd5PUscWAS4N+cFaX6hFg==}
+
+  ml-array-rescale@2.0.0:
+    resolution: {integrity: sha512-2GGtKfSno94/kIloWGvpp/U5Q5vLvLrza+SAaGsLeo6Xj4mEbA6Gqx+oTfZFkxnd1grT2X007HfJNs3T5BsiVg==}
+
+  ml-matrix@6.15.1:
+    resolution: {integrity: sha512-DUVxsB+hsXhha9FTp6kQiy6UopxW9F7IXsbWhYVTHRfKdb0UimLYUDYqLQ1WwGPERnp8T5Usbwb47xxkAzSfOg==}
 
   mri@1.2.0:
     resolution: {integrity: sha512-tzzskb3bG8LvYGFF/mDTpq3jpI6Q9wc3LEmBaghu+DdCssd1FakN7Bc0hVNmEyGq1bq3RgfkCb3cmQLpNPOroA==}
@@ -3336,6 +3388,8 @@ snapshots:
     transitivePeerDependencies:
       - supports-color
 
+  is-any-array@3.0.0: {}
+
   is-extglob@2.1.1: {}
 
   is-fullwidth-code-point@3.0.0:
@@ -3485,6 +3539,25 @@ snapshots:
   minimatch@10.2.6:
     dependencies:
       brace-expansion: 5.1.6
+
+  ml-array-max@2.0.0:
+    dependencies:
+      is-any-array: 3.0.0
+
+  ml-array-min@2.0.0:
+    dependencies:
+      is-any-array: 3.0.0
+
+  ml-array-rescale@2.0.0:
+    dependencies:
+      is-any-array: 3.0.0
+      ml-array-max: 2.0.0
+      ml-array-min: 2.0.0
+
+  ml-matrix@6.15.1:
+    dependencies:
+      is-any-array: 3.0.0
+      ml-array-rescale: 2.0.0
 
   mri@1.2.0: {}
 

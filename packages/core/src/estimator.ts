@@ -58,6 +58,8 @@ export interface Progress {
   readonly epoch?: number;
   /** The best validation error so far: RMSE in the target's units, or log loss. */
   readonly validationError?: number;
+  /** A sentence to show once, such as the time that the rest should take. */
+  readonly notice?: string;
   /** Since the fit began. */
   readonly elapsedMs: number;
 }
@@ -84,10 +86,33 @@ export interface FitContext {
   report(progress: Omit<Progress, "elapsedMs">): void;
 }
 
+/** What one phase of a fit cost. */
+export interface PhaseCost {
+  /** As progress reports name it. */
+  readonly phase: string;
+  /** How many times a context went through the network, in training or in prediction. */
+  readonly passes: number;
+  /** By the wall clock. */
+  readonly seconds: number;
+  /** The most resident memory that the whole process was seen to hold. */
+  readonly peakBytes: number;
+}
+
 /** What a fit leaves. */
 export interface Fitted extends Stored {
   /** Estimates for rows that the model did not learn from, with their targets; they calibrate it. */
-  readonly heldOut: { readonly estimate: Estimate; readonly targets: Float64Array };
+  readonly heldOut: {
+    /** A row for each target. */
+    readonly estimate: Estimate;
+    /** Numbers, or class positions. */
+    readonly targets: Float64Array;
+    /** Where the rows came from, if they are neither the validation rows nor a random part of the table. */
+    readonly source?: string;
+    /** Whether they also chose the model, which flatters its error. */
+    readonly seen?: boolean;
+  };
+  /** By phase. They differ from run to run, so they are not saved. */
+  readonly costs?: readonly PhaseCost[];
   /** Lines for `fit` and `inspect` to show, such as the recipe and its cost. */
   readonly notes: readonly string[];
   /** What the user should know. */

@@ -32,6 +32,7 @@ export {
   type Fitted,
   KNOT_LEVELS,
   type Labelled,
+  type PhaseCost,
   type Predictor,
   type Progress,
   type Stored,

@@ -5,4 +5,12 @@
  */
 
 export { type GuardOptions, guardedGreedy } from "./guarded.js";
-export { bestSingle, blend, type ErrorOf, type GreedyOptions, greedy, uniform } from "./reducers.js";
+export {
+  bestSingle,
+  blend,
+  type ErrorOf,
+  type GreedyOptions,
+  greedy,
+  greedyRounds,
+  uniform,
+} from "./reducers.js";

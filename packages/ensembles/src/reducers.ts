@@ -58,6 +58,22 @@ export function greedy(
   return best.shares;
 }
 
+/**
+ * Forward selection as Ning et al. (arXiv:2610.12005) run it: members may repeat, every round counts even if it
+ * raises the error, and a tie goes to the first member. If no error is finite, that is member 0.
+ */
+export function greedyRounds(members: readonly Float64Array[], errorOf: ErrorOf, rounds: number): number[] {
+  const picks = members.map(() => 0);
+  const total = new Float64Array(members[0].length);
+  for (let size = 1; size <= rounds; size++) {
+    const errors = members.map((member) => errorOf(total.map((sum, i) => (sum + member[i]) / size)));
+    const pick = Math.max(0, errors.indexOf(Math.min(...errors.filter(Number.isFinite))));
+    picks[pick]++;
+    for (let i = 0; i < total.length; i++) total[i] += members[pick][i];
+  }
+  return picks.map((count) => count / rounds);
+}
+
 /** The ensemble's predictions: the members' mean under `shares`. */
 export function blend(members: readonly Float64Array[], shares: readonly number[]): Float64Array {
   const total = new Float64Array(members[0].length);

@@ -27,21 +27,32 @@ export interface Budget {
 }
 
 /** Node itself, the compiled programs and their chunks. */
-const OVERHEAD_BYTES = 250e6;
+export const OVERHEAD_BYTES = 250e6;
 
 /** Caches are a convenience, so they may fill only this share of the limit. */
 const CACHE_SHARE = 0.5;
 
-/** Refuses a job that cannot fit. A limit of 0 stands for the machine's memory, or the container's. */
+/** A limit of 0 stands for the machine's memory, or the container's. */
+export function limitBytes(limitMb: number): number {
+  return limitMb * 1e6 || Math.min(totalmem(), process.constrainedMemory() || Infinity);
+}
+
+/** About how many of the job's rows fit as one context. */
+export function rowsThatFit(job: Job, limitMb: number): number {
+  let rows = job.rows;
+  while (rows > 0 && bytesFor(job, rows).leastBytes > limitBytes(limitMb)) rows = Math.floor(rows * 0.8);
+  return rows;
+}
+
+/** Refuses a job that cannot fit. */
 export function planMemory(job: Job, limitMb: number): Budget {
-  const limit = limitMb * 1e6 || Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const limit = limitBytes(limitMb);
   const { leastBytes, cacheBytes } = bytesFor(job, job.rows);
   if (leastBytes > limit) {
-    let rows = job.rows;
-    while (rows > 0 && bytesFor(job, rows).leastBytes > limit) rows = Math.floor(rows * 0.8);
+    const rows = rowsThatFit(job, limitMb);
     const advice =
       rows > 0
-        ? `Use a sample of about ${rows} rows, fewer columns, or a trained backbone such as tabm.`
+        ? `Use a sample of about ${rows} rows, --context attention, --columns, or a trained backbone such as tabm.`
         : "No number of rows fits: use fewer columns, a smaller backbone, or a machine with more memory.";
     throw new UsageError(
       `${job.title} needs about ${showBytes(leastBytes)} for ${job.rows} rows of ${job.columns} columns, and the ` +

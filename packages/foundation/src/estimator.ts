@@ -10,20 +10,19 @@ import {
   type PluginFactory,
   type Predictor,
   type Stored,
-  type Table,
-  UsageError,
   type Warning,
 } from "@quantab/core";
-import { type Engine, sizeOf } from "@quantab/tensor/internal";
+import type { Engine } from "@quantab/tensor/internal";
 import { type Budget, planMemory, showBytes } from "./budget.js";
-import { openCheckpoint, sha256OfFile } from "./checkpoint/file.js";
+import { sha256OfFile } from "./checkpoint/file.js";
 import { obtainCheckpoint, relocateCheckpoint } from "./checkpoint/locate.js";
-import { openNetwork, uploadWeights } from "./checkpoint/weights.js";
 import { Learner } from "./context/learner.js";
-import { Runner, type Work } from "./context/runner.js";
+import type { Runner } from "./context/runner.js";
 import type { View } from "./context/views.js";
 import { holdOut } from "./hold-out.js";
 import type { Family, Pretrained } from "./models/family.js";
+import { jobOf, openPretrained } from "./open.js";
+import { createPredictor } from "./predictor.js";
 import { fromStored, MOST_VIEWS, type Saved, toStored } from "./saved.js";
 
 /** The options of every foundation model. */
@@ -91,41 +90,12 @@ function load(
   limitMb: number,
   engine: Engine,
 ): Loaded {
-  const checkpoint = openCheckpoint(path);
-  const { network, shapes } = openNetwork(family, checkpoint);
-  if (job.classes > 0 ? network.classes < 2 : network.classes > 0) {
-    const [held, task] =
-      job.classes > 0 ? ["no classifier", "classification"] : ["no regressor", "regression"];
-    throw new UsageError(
-      `The checkpoint ${path} holds ${held}. Name the one for ${task}, or change --task.`,
-      {
-        code: "wrong_task",
-        path,
-      },
-    );
-  }
+  const opened = openPretrained(family, path, job.classes);
+  const { network } = opened;
   const learner = new Learner(family, network, job.context, job.classes);
   const views = learner.views(job.views, job.seed);
-  const parameters = [...shapes.values()].reduce((total, shape) => total + sizeOf(shape), 0);
-  const budget = planMemory(
-    {
-      title: family.title,
-      network,
-      weightBytes: 4 * parameters + (checkpoint.heldBytes ?? 0),
-      rows: job.context.table.rows,
-      columns: learner.viewWidth,
-      classes: learner.present.length,
-      views: views.length,
-    },
-    limitMb,
-  );
-  return {
-    network,
-    learner,
-    views,
-    budget,
-    runner: new Runner(engine, uploadWeights(checkpoint, shapes, engine)),
-  };
+  const budget = planMemory(jobOf(opened, learner, job.context.table.rows, views.length), limitMb);
+  return { network, learner, views, budget, runner: opened.start(engine) };
 }
 
 async function fit(family: Family, choices: Choices, context: FitContext): Promise<Fitted> {
@@ -186,7 +156,7 @@ async function predictHeldOut(
   return { estimate: tally.estimate() };
 }
 
-function warningsOf({ title, weights }: Family, learner: Learner): Warning[] {
+export function warningsOf({ title, weights }: Family, learner: Learner): Warning[] {
   const warnings: Warning[] = [];
   if (weights.kind === "restricted") {
     const message = `${title}'s weights are for non-commercial use only (${weights.licence}), and this model needs them.`;
@@ -199,30 +169,14 @@ function warningsOf({ title, weights }: Family, learner: Learner): Warning[] {
   return warnings;
 }
 
-/** A predictor has no `dispose`, so its share of the engine is given back once it has been collected. */
-const abandoned = new FinalizationRegistry(({ learner, runner }: Loaded) => {
-  learner.release();
-  runner.dispose();
-});
-
 function restore(family: Family, choices: Choices, stored: Stored, engine: Engine): Predictor {
   const saved = fromStored(stored);
   const task = saved.classes > 0 ? "classification" : "regression";
   const path = relocateCheckpoint(family, task, saved.checkpoint, choices.checkpoint);
-  const loaded = load(family, path, saved, choices.memoryLimitMb, engine);
-  const { learner, runner, views, budget } = loaded;
-  const work = (table: Table, spread: boolean): Work<Estimate> =>
-    learner.estimate(runner, table, { views, cached: budget.cachedViews, spread });
-  abandoned.register(work, loaded);
-  let queue: Promise<unknown> = Promise.resolve();
-  return {
-    estimate: (table, { spread }) => runner.finish(work(table, spread)),
-    estimateAsync(table, { spread }) {
-      // Calls take turns: at once, each would build its own copy of the caches.
-      const turn = queue.then(() => runner.finishAsync(work(table, spread)));
-      // The handlers share this scope, so `work` is not collected before the turn is over.
-      queue = turn.catch(() => undefined);
-      return turn;
-    },
-  };
+  const { learner, runner, views, budget } = load(family, path, saved, choices.memoryLimitMb, engine);
+  return createPredictor(
+    runner,
+    (table, spread) => learner.estimate(runner, table, { views, cached: budget.cachedViews, spread }),
+    [learner, runner],
+  );
 }

@@ -33,7 +33,7 @@ export interface Prediction {
   readonly warnings: Warning[];
 }
 
-/** A fitted model. A row's answer never depends on the other rows. */
+/** A fitted model. A row's answer does not depend on the other rows, unless it retrieves its context. */
 export interface Model {
   /** The column that it predicts. */
   readonly target: string;

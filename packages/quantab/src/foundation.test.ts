@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createGenerator, type Row } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
-import { foundationModels } from "@quantab/foundation";
 import { readStudy } from "@quantab/study/store";
 import { expect, onTestFinished, test } from "vitest";
 import { bench } from "./bench.js";
@@ -30,7 +29,7 @@ test("a regressor learns a real table with gaps and categories, and its interval
 
 test("a saved model predicts the same, row by row too, and refuses another checkpoint", async () => {
   const model = await fit(train, { target: MASS, backbone: backbone("regressor", 2), engine });
-  const options = { plugins: foundationModels, engine };
+  const options = { engine };
   const loaded = loadModel(model.toBytes(), options);
   const expected = model.quantiles(unseen, [0.1, 0.5, 0.9]);
   expect(loaded.quantiles(unseen, [0.1, 0.5, 0.9])).toEqual(expected);

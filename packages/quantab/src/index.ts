@@ -3,7 +3,7 @@
  *
  * @module
  */
-export { isQuantabError, type Progress, type Row, type Warning } from "@quantab/core";
+export { isQuantabError, type PhaseCost, type Progress, type Row, type Warning } from "@quantab/core";
 export type { Model } from "@quantab/model";
 export type { Plan, PlanSummary, StudyProgress } from "@quantab/study";
 export { type BenchOptions, bench } from "./bench.js";

@@ -35,6 +35,12 @@ export function renderStudy(report: StudyReport): string {
     ...comparisons.map((part) => ({ title: part.title, body: comparisonBody(part.comparison) })),
     analyses.length > 0 && { title: "Uncertainty", body: uncertaintyBody(analyses) },
     tunings.length > 0 && { title: "Tuning", body: tuningBody(tunings) },
-    costs.length > 0 && { title: "Cost", body: costBody(costs) },
+    costs.length > 0 && {
+      title: "Cost",
+      body: costBody(
+        costs,
+        comparisons.map((part) => part.comparison),
+      ),
+    },
   ]);
 }

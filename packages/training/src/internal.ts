@@ -7,3 +7,4 @@ export {
   type TableSplit,
   trainPortfolio,
 } from "./portfolio.js";
+export { clip } from "./step.js";

@@ -112,7 +112,7 @@ function meanLoss({ objective }: Network, context: LossContext<unknown>, weighte
 }
 
 /** Scales all gradients together, so that their joint norm is at most `limit`. */
-function clip(raw: readonly Tensor[], limit: number): Tensor[] {
+export function clip(raw: readonly Tensor[], limit: number): Tensor[] {
   const squares = raw.map((gradient) => gradient.square().sum()).reduce((total, part) => total.add(part));
   const factor = tensor(limit).div(squares.sqrt().add(1e-6)).minimum(1);
   return raw.map((gradient) => gradient.mul(factor));

@@ -13,6 +13,8 @@ export interface Coding {
 
 export interface Feature {
   readonly categorical: boolean;
+  /** The position of the column that it comes from. */
+  readonly column: number;
   /** Its values in any table with the context's columns. */
   read(table: Table): Float64Array;
 }
@@ -61,6 +63,7 @@ function fitCategory(context: Table, position: number, coding: Coding): Feature 
   const gap = coding.gaps === "fill" ? -1 : Number.NaN;
   return {
     categorical: true,
+    column: position,
     read: (table) => new Float64Array(cellsOf(table.columns[position])).map((code) => ranks.get(code) ?? gap),
   };
 }
@@ -74,12 +77,12 @@ function fitNumber(context: Table, position: number, coding: Coding): Feature {
   // Rounding in the mean must not make a constant column with gaps look as if it varied.
   const centre = known.every((value) => value === known[0]) ? (known[0] ?? 0) : mean(known);
   const gap = coding.gaps === "fill" ? centre : Number.NaN;
-  return { categorical: false, read: (table) => readWith(table, gap) };
+  return { categorical: false, column: position, read: (table) => readWith(table, gap) };
 }
 
 function partsOfDate(time: Feature): Feature[] {
   const parts = DATE_PARTS.map((part) => ({
-    categorical: false,
+    ...time,
     read: (table: Table) => time.read(table).map((value) => part(new Date(value))),
   }));
   return [time, ...parts];

@@ -114,7 +114,7 @@ export class Learner {
   }
 
   /** Gives the caches' memory back to the engine. */
-  release(): void {
+  dispose(): void {
     for (const cache of this.#caches.values()) cache.release();
     this.#caches.clear();
   }
@@ -133,8 +133,8 @@ export class Learner {
       (yield* buildCache(
         runner,
         this.#network,
-        this.#cells(this.#context.table, view),
-        this.#labels(view),
+        this.cells(this.#context.table, view),
+        this.labels(view),
         this.present.length,
       ));
     if (keepCache && !this.#caches.has(view)) this.#caches.set(view, cache);
@@ -142,7 +142,7 @@ export class Learner {
       const batch = Math.min(BATCH_ROWS, Math.ceil(BATCH_CELLS / view.columns.length));
       for (let first = 0; first < table.rows; first += batch) {
         const rows = Array.from({ length: Math.min(batch, table.rows - first) }, (_, i) => first + i);
-        const outputs = yield* cache.answer(this.#cells(selectRows(table, rows), view));
+        const outputs = yield* cache.answer(this.cells(selectRows(table, rows), view));
         const stride = outputs.length / rows.length;
         for (const [i, row] of rows.entries()) {
           summaries.set(
@@ -192,8 +192,8 @@ export class Learner {
     return { values };
   }
 
-  #labels({ shift }: View): Float32Array {
-    const { targets } = this.#context;
+  /** Targets as the network sees them in a view; by default the context's own. */
+  labels({ shift }: View, targets: Float64Array = this.#context.targets): Float32Array {
     const { offset, scale } = this.#target;
     if (this.#classes === 0) return Float32Array.from(targets, (target) => (target - offset) / (scale || 1));
     const shown = new Map(
@@ -202,7 +202,8 @@ export class Learner {
     return Float32Array.from(targets, (target) => shown.get(target) as number);
   }
 
-  #cells(table: Table, { columns, normaliser }: View): Rows {
+  /** A table with the context's columns, as the network sees it in a view. */
+  cells(table: Table, { columns, normaliser }: View): Rows {
     const { channels } = this.#network;
     const { fitScaler, flag } = this.#family;
     const scalers = this.#scalers[normaliser];

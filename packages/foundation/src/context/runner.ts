@@ -14,7 +14,7 @@ import {
   variable,
 } from "@quantab/tensor/internal";
 import type { Memory } from "../network/block.js";
-import { joinNames, type Scope, scopeOf } from "../network/layers.js";
+import { joinNames, type Scope, scopeOf, type Tracer } from "../network/layers.js";
 import type { Stage } from "../network/stages.js";
 
 export type Work<Result> = Generator<{ program: Program; run: Run }, Result, HostTensor["data"][]>;
@@ -46,19 +46,33 @@ const MOST_PROGRAMS = 96;
 /** An engine that computes on this thread never returns to the event loop by itself; we do, this often. */
 const TURN_MS = 20;
 
+export interface RunnerOptions {
+  readonly chunkFloats?: number;
+  /** Lends every weight that this runner was not given. */
+  readonly base?: Runner;
+  /** Puts an adapter around the weights. Stages of one kind share a program, so it must treat them alike. */
+  adapt?(tracer: Tracer, has: (name: string) => boolean): Tracer;
+}
+
 export class Runner {
   readonly #engine: Engine;
   readonly #weights: ReadonlyMap<string, Resident>;
   readonly #chunkFloats: number;
+  readonly #options: RunnerOptions;
   readonly #programs = new Map<string, Compiled>();
   /** How many pieces of work are under way. No program is disposed of while one might be running. */
   #active = 0;
 
   /** Takes over the weights, which every view shares. */
-  constructor(engine: Engine, weights: ReadonlyMap<string, Resident>, chunkFloats = CHUNK_FLOATS) {
-    this.#chunkFloats = chunkFloats;
+  constructor(engine: Engine, weights: ReadonlyMap<string, Resident>, options: RunnerOptions = {}) {
+    this.#chunkFloats = options.chunkFloats ?? CHUNK_FLOATS;
+    this.#options = options;
     this.#engine = engine;
     this.#weights = weights;
+  }
+
+  weight(name: string): Resident | undefined {
+    return this.#weights.get(name) ?? this.#options.base?.weight(name);
   }
 
   finish<Result>(work: Work<Result>): Result {
@@ -144,7 +158,7 @@ export class Runner {
     if (!remember) return [];
     const [rows, tokens, width] = context.shape;
     const chunk = evenChunk(tokens, Math.floor(this.#chunkFloats / (rows * width)));
-    const compiled = this.#compile([stage.kind, "remember", rows, chunk], (scope) => {
+    const compiled = this.#compile(stage, ["remember", rows, chunk], (scope) => {
       const memory = remember(scope, input("x", [rows, chunk, width]), input("labels", [rows]));
       return [memory, ...(forQueries ? [forQueries(memory)] : [])].flatMap(({ keys, values }) => [
         keys,
@@ -170,8 +184,8 @@ export class Runner {
     // Rounding up leaves fewer shapes to compile.
     const even = evenChunk(rows, most);
     const chunk = even < 8 ? even : 8 * Math.ceil(even / 8);
-    const key = [stage.kind, labels ? "context" : "queries", chunk, tokens, kept?.keys.shape];
-    const compiled = this.#compile(key, (scope) => {
+    const key = [labels ? "context" : "queries", chunk, tokens, kept?.keys.shape];
+    const compiled = this.#compile(stage, key, (scope) => {
       const memory = kept && {
         keys: variable("keys", kept.keys.shape),
         values: variable("values", kept.values.shape),
@@ -194,8 +208,7 @@ export class Runner {
     variables: Record<string, Resident>,
     inputsFrom: (first: number) => Run["inputs"],
   ): Work<Rows[]> {
-    for (const name of weights)
-      variables[name] = this.#weights.get(joinNames(stage.module, name)) as Resident;
+    for (const name of weights) variables[name] = this.weight(joinNames(stage.module, name)) as Resident;
     const chunk = shapes[0][0];
     const results: Float32Array[] = [];
     for (let first = 0; first < length; first += chunk) {
@@ -212,8 +225,8 @@ export class Runner {
     return results.map((data, i) => ({ shape: shapes[i].with(0, length), data }));
   }
 
-  #compile(parts: readonly unknown[], trace: (scope: Scope) => Tensor[]): Compiled {
-    const key = parts.join("/");
+  #compile(stage: Stage, parts: readonly unknown[], trace: (scope: Scope) => Tensor[]): Compiled {
+    const key = [stage.kind, ...parts].join("/");
     let compiled = this.#programs.get(key);
     if (!compiled) {
       const weights = new Set<string>();
@@ -221,7 +234,8 @@ export class Runner {
         weights.add(name);
         return variable(name, shape);
       };
-      const outputs = trace(scopeOf({ weight }));
+      const has = (name: string): boolean => this.weight(joinNames(stage.module, name)) !== undefined;
+      const outputs = trace(scopeOf(this.#options.adapt?.({ weight }, has) ?? { weight }));
       const program = this.#engine.compile({ outputs });
       compiled = { program, weights: [...weights], shapes: outputs.map(({ shape }) => shape) };
     }

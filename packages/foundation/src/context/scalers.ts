@@ -7,9 +7,9 @@ export type Scaler = (value: number) => number;
 export type Normaliser = "none" | "power";
 
 /** The pipeline of TabICL and TabFM: standardise, normalise, then pull in the outliers. */
-export function fitClippedScaler(values: Float64Array, normaliser: Normaliser): Scaler {
-  const fits =
-    normaliser === "power" ? [fitStandard, fitYeoJohnson, fitSoftClip] : [fitStandard, fitSoftClip];
+export function fitClippedScaler(values: Float64Array, normaliser: Normaliser, clip = 4): Scaler {
+  const fitClip = (scaled: Float64Array): Scaler => fitSoftClip(scaled, clip);
+  const fits = normaliser === "power" ? [fitStandard, fitYeoJohnson, fitClip] : [fitStandard, fitClip];
   let current = values;
   const steps = fits.map((fit) => {
     const step = fit(current);
@@ -51,10 +51,10 @@ export function fitYeoJohnson(values: Float64Array): Scaler {
   return (value) => Math.min(Math.max((bend(signedLog(value), lambda) - offset) / scale, -1e300), 1e300);
 }
 
-/** Beyond 4 deviations, measured without the values out there, a value grows only as its logarithm. */
-function fitSoftClip(values: Float64Array): Scaler {
+/** Beyond `clip` deviations, measured without the values out there, a value grows only as its logarithm. */
+export function fitSoftClip(values: Float64Array, clip: number): Scaler {
   const bounds = (sample: Float64Array): [number, number] => {
-    const reach = 4 * Math.max(deviation(sample, sample.length > 1 ? 1 : 0), 1e-6);
+    const reach = clip * Math.max(deviation(sample, sample.length > 1 ? 1 : 0), 1e-6);
     return [mean(sample) - reach, mean(sample) + reach];
   };
   const [least, most] = bounds(values);

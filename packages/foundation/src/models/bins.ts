@@ -1,5 +1,6 @@
 /** TabPFN's distribution: uniform within each bin, and half-normal beyond the inner borders of the two ends. */
 import { normalQuantile } from "@quantab/core";
+import { logSoftmax, oneHot } from "@quantab/tensor";
 import { softmax } from "../context/softmax.js";
 import type { Pretrained } from "./family.js";
 
@@ -7,7 +8,7 @@ import type { Pretrained } from "./family.js";
 export function binnedDistribution(
   borders: Float32Array,
   temperature: number,
-): Required<Pick<Pretrained, "mean" | "quantiles">> {
+): Required<Pick<Pretrained, "mean" | "quantiles" | "loss">> {
   const last = borders.length - 2;
   const widthOf = (bin: number): number => borders[bin + 1] - borders[bin];
   /** The point at `distance` standard deviations into an end bin's tail. */
@@ -19,6 +20,13 @@ export function binnedDistribution(
     bin === 0 || bin === last ? inTail(bin, Math.sqrt(2 / Math.PI)) : borders[bin] + widthOf(bin) / 2,
   );
   return {
+    loss(logits, targets) {
+      const bins = targets.expand(-1).greater(borders.slice(1, -1)).sum(-1);
+      return logSoftmax(logits)
+        .mul(oneHot(bins, last + 1))
+        .sum(-1)
+        .neg();
+    },
     mean: (logits) => softmax(logits, temperature).reduce((total, mass, bin) => total + mass * means[bin], 0),
     quantiles(logits, levels) {
       const masses = softmax(logits, temperature);

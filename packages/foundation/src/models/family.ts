@@ -1,5 +1,6 @@
 /** All that tells one foundation model from another. The estimator is written once, over this. */
 import type { Task } from "@quantab/core";
+import type { Tensor } from "@quantab/tensor";
 import type { Checkpoint } from "../checkpoint/checkpoint.js";
 import type { HubFile } from "../checkpoint/hub.js";
 import type { Coding } from "../context/features.js";
@@ -19,6 +20,8 @@ export interface Pretrained extends Network {
   mean(outputs: Float32Array): number;
   /** Their quantiles at increasing levels, if the outputs are a distribution. */
   quantiles?(outputs: Float32Array, levels: readonly number[]): number[];
+  /** A regressor's training loss [m], for outputs [m, outputs] and standardised targets [m]. */
+  loss?(outputs: Tensor, targets: Tensor): Tensor;
 }
 
 export interface Family {
@@ -34,8 +37,8 @@ export interface Family {
   readonly coding: Coding;
   /** What is averaged over a classifier's views. */
   readonly averages: "logits" | "probabilities";
-  /** Fits the first channel of a cell to one feature of the context. */
-  fitScaler(values: Float64Array, normaliser: Normaliser): Scaler;
+  /** Fits the first channel of a cell to one feature of the context. `clip` replaces its bound on outliers. */
+  fitScaler(values: Float64Array, normaliser: Normaliser, clip?: number): Scaler;
   /** The second channel, if there is one. */
   flag?(value: number, categorical: boolean): number;
   /** Builds the network that the checkpoint describes. */

@@ -173,6 +173,7 @@ export function tabfmNetwork(sizes: TabfmSizes): Pretrained {
       },
     ],
     mean: (outputs) => outputs[0],
+    loss: (outputs, targets) => outputs.at(1, 0).sub(targets).square(),
   };
 }
 

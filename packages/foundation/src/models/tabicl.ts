@@ -1,6 +1,6 @@
 /** TabICL v2 (arXiv:2602.11139), with the weight names of the `tabicl` package. */
 import { mean, quantileOfSorted } from "@quantab/core";
-import { gelu, oneHot, type Tensor } from "@quantab/tensor";
+import { gelu, oneHot, range, type Tensor } from "@quantab/tensor";
 import type { Checkpoint } from "../checkpoint/checkpoint.js";
 import type { HubFile } from "../checkpoint/hub.js";
 import { readSettings } from "../checkpoint/settings.js";
@@ -148,7 +148,18 @@ function open(checkpoint: Checkpoint): Pretrained {
     ],
     mean,
     quantiles,
+    loss: pinball,
   };
+}
+
+/** Over the outputs as they come, unsorted. */
+function pinball(outputs: Tensor, targets: Tensor): Tensor {
+  const count = outputs.length(-1);
+  const levels = range(count)
+    .add(1)
+    .div(count + 1);
+  const residual = targets.expand(-1).sub(outputs);
+  return residual.mul(levels).add(residual.neg().relu()).mean(-1);
 }
 
 /** Output i of Q is the quantile at (i + 1) / (Q + 1). Sorting removes crossings. */

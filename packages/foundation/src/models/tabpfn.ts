@@ -3,7 +3,7 @@ import { deviation, mean } from "@quantab/core";
 import { gelu, oneHot, type Tensor } from "@quantab/tensor";
 import { type Checkpoint, unsupported } from "../checkpoint/checkpoint.js";
 import { readSettings } from "../checkpoint/settings.js";
-import { fitStandard, fitYeoJohnson, type Normaliser, type Scaler } from "../context/scalers.js";
+import { fitSoftClip, fitStandard, fitYeoJohnson, type Normaliser, type Scaler } from "../context/scalers.js";
 import { type Block, mix, perceptron, rotary, softScale, splitHeads, swapHeads } from "../network/block.js";
 import { linear, lookUp, project, type Scope, scaledRmsNorm } from "../network/layers.js";
 import {
@@ -266,7 +266,7 @@ function columnLimit({ metadata }: Checkpoint): number {
 }
 
 /** What the official network does first: gaps take the mean, and the column is standardised and clipped. */
-function fitScaler(values: Float64Array, normaliser: Normaliser): Scaler {
+function fitScaler(values: Float64Array, normaliser: Normaliser, clip?: number): Scaler {
   const known = values.filter((value) => !Number.isNaN(value));
   if (known.length === 0) return () => 0;
   const standard = fitStandard(known);
@@ -275,7 +275,10 @@ function fitScaler(values: Float64Array, normaliser: Normaliser): Scaler {
   const centre = mean(known.map(reshape));
   const centred: Scaler = (value) => (Number.isNaN(value) ? 0 : reshape(value) - centre);
   const scale = (deviation(values.map(centred), 1) || 1) + FLOAT32_EPSILON;
-  return (value) => Math.min(Math.max(centred(value) / scale, -100), 100);
+  const scaled: Scaler = (value) => Math.min(Math.max(centred(value) / scale, -100), 100);
+  if (clip === undefined) return scaled;
+  const pullIn = fitSoftClip(values.map(scaled), clip);
+  return (value) => pullIn(scaled(value));
 }
 
 export const tabpfnFamily: Family = {

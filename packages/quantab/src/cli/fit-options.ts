@@ -5,17 +5,32 @@ import { type Configuration, checkConfiguration, type FitOptions } from "../fit/
 import type { FitFlags } from "./flags.js";
 import { loadPlugins } from "./plugins.js";
 
+/** Flags that set the backbone's option of the same name. */
+const BACKBONE_FLAGS = [
+  "checkpoint",
+  "views",
+  "adapt",
+  "pool",
+  "reducer",
+  "selection",
+  "context",
+  "contextRows",
+  "columns",
+] as const;
+
 export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
   const { target, val, categorical, ignore, weight, time, group, engine, threads, timeLimit } = flags;
   const file = flags.config === undefined ? {} : await readConfiguration(flags.config);
   let backbone = override(file.backbone, flags.backbone);
-  for (const name of ["checkpoint", "views"] as const) {
+  for (const name of BACKBONE_FLAGS) {
     const value = flags[name];
     if (value === undefined) continue;
-    if (!backbone)
-      throw new UsageError(`--${name} needs a foundation model, such as --backbone tabicl.`, {
+    const flag = name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+    if (!backbone) {
+      throw new UsageError(`--${flag} needs a foundation model, such as --backbone tabicl.`, {
         code: "bad_option",
       });
+    }
     backbone = { ...backbone, [name]: value };
   }
   return {

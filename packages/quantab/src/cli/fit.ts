@@ -36,7 +36,7 @@ export async function runFit(data: string, flags: FitFlags): Promise<void> {
 }
 
 export function printFit(model: FittedModel, path: string): void {
-  const { target, summary, examples, engine } = model;
+  const { target, summary, examples, engine, costs } = model;
   printWarnings(model.warnings);
   const seconds = (performance.now() / 1000).toFixed(1);
   const shown = examples.map(({ target, prediction, low, high }) => [
@@ -44,9 +44,18 @@ export function printFit(model: FittedModel, path: string): void {
     prediction,
     `${figure(low)} to ${figure(high)}`,
   ]);
+  const spent = costs.map((cost) => [
+    cost.phase,
+    cost.passes,
+    cost.seconds.toFixed(1),
+    Math.ceil(cost.peakBytes / 1e6),
+  ]);
   print(
     `Fitted ${JSON.stringify(target)} on ${figure(summary.rows)} rows in ${seconds} s, on the ${engine} engine.`,
     ...summary.notes,
+    ...(spent.length > 0
+      ? ["", ...aligned([["phase", "passes", "seconds", "peak MB"], ...spent], "  ")]
+      : []),
     "",
     ...describeColumns(model),
     ...describeDropped(model),

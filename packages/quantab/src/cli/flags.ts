@@ -29,6 +29,13 @@ export interface FitFlags extends ModelFlags {
   readonly group?: string;
   readonly task?: string;
   readonly views?: number;
+  readonly adapt?: string;
+  readonly pool?: number;
+  readonly reducer?: string;
+  readonly selection?: string;
+  readonly context?: string;
+  readonly contextRows?: number;
+  readonly columns?: number;
 }
 
 function numberThat(expected: string, allows: (value: number) => boolean): (text: string) => number {
@@ -100,7 +107,16 @@ export function addFitFlags(command: Command): Command {
     .option("--backbone <name>", "train this one model in place of the preset's pack")
     .option("--objective <name>", "the loss; `quantab list` names them")
     .option("--optimizer <name>", "muon or adamw")
-    .option("--task <name>", "regression, or with a foundation backbone classification")
-    .option("--views <n>", "how many views a foundation model averages", count);
-  return addEngineFlags(command);
+    .option("--task <name>", "regression, or with a foundation backbone classification");
+  return addEngineFlags(command)
+    .optionsGroup("With a foundation backbone:")
+    .option("--views <n>", "how many orders and scalings of the table to average", count)
+    .option("--adapt <kind>", "train diagscale, softscale, lora, ia3 or full on the table")
+    .option("--pool <n>", "how many preprocessings compete, at most 96", count)
+    .option("--reducer <name>", "weigh the pool by greedy, best or uniform (default: greedy, if it gains)")
+    .option("--selection <rows>", "weigh it on folds, or on a holdout that no adapter has seen")
+    .option("--context <kind>", "full, attention to retrieve rows, or random as its control")
+    .option("--context-rows <n>", "the most rows in a retrieved context", count)
+    .option("--columns <n>", "keep only this many columns, the most telling", count)
+    .optionsGroup("Options:");
 }

@@ -17,7 +17,8 @@ export function showProgress(
   let dueMs = 0;
   let lastPhase = "";
   return {
-    update({ phase, fraction, epoch, validationError, elapsedMs }) {
+    update({ phase, fraction, epoch, validationError, elapsedMs, notice }) {
+      if (notice) return void stream.write(`${stream.isTTY ? "\r\x1b[K" : ""}${notice}\n`);
       if (phase === lastPhase && elapsedMs < dueMs) return;
       lastPhase = phase;
       // In a pipe each wait is twice the time so far, so even a long fit writes about ten lines.

@@ -1,5 +1,13 @@
 /** The whole way from tables to a model, with nothing that needs Node. */
-import { DataError, listNames, type Progress, type Table, UsageError, type Warning } from "@quantab/core";
+import {
+  DataError,
+  listNames,
+  type PhaseCost,
+  type Progress,
+  type Table,
+  UsageError,
+  type Warning,
+} from "@quantab/core";
 import { tableFromRows } from "@quantab/core/rows";
 import { calibrate, calibratedQuantiles } from "@quantab/evaluation/calibration";
 import type { Model, Rows } from "@quantab/model";
@@ -34,6 +42,8 @@ export interface FreshModel extends Model {
   readonly engine: string;
   /** A few held-out rows, to look at. They are not saved. */
   readonly examples: readonly Example[];
+  /** For a foundation model with a recipe: passes, time and memory by phase. They are not saved. */
+  readonly costs: readonly PhaseCost[];
 }
 
 /** What differs between Node and a browser. */
@@ -128,7 +138,7 @@ export async function fitOn<Source>(
     ...cutShort,
     ...uselessness(summary),
   ];
-  return { ...model, warnings, examples, engine: engine.name };
+  return { ...model, warnings, examples, costs: learnt.costs ?? [], engine: engine.name };
 }
 
 /** A function of its own, so that the raw tables can be collected before training. */

@@ -61,7 +61,8 @@ export async function fitEstimator(
   const classes = prepared.classes?.length ?? 0;
   const { notes, ...fitted } = await estimator.fit({ ...context, classes, train, validation });
 
-  const { estimate, targets } = fitted.heldOut;
+  const { estimate, targets, source, seen } = fitted.heldOut;
+  const rows = source ?? made?.description ?? "a random part of the table";
   const frequency = (label: number): number => mean(train.targets.map((target) => Number(target === label)));
   const prior =
     classes > 0 ? Array.from({ length: classes }, (_, label) => frequency(label)) : [mean(train.targets)];
@@ -70,7 +71,7 @@ export async function fitEstimator(
     ...fitted,
     estimator: specOf(estimator),
     summary: {
-      heldOut: made?.description ?? "a random part of the table",
+      heldOut: seen ? `${rows}; they also chose the model, so new ones may score worse` : rows,
       heldOutRows: targets.length,
       validationError: errorOf(estimate.values),
       baselineError: errorOf(estimate.values.map((_, i) => prior[i % prior.length])),

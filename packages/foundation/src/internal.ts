@@ -1,0 +1,24 @@
+/** What `@quantab/test-time` builds on. No public promise: it may change in any release. */
+export { limitBytes, OVERHEAD_BYTES, planMemory, rowsThatFit, showBytes } from "./budget.js";
+export { sha256OfFile } from "./checkpoint/file.js";
+export { obtainCheckpoint, relocateCheckpoint } from "./checkpoint/locate.js";
+export { buildCache } from "./context/cache.js";
+export { fitFeatures } from "./context/features.js";
+export { Learner } from "./context/learner.js";
+export { type Rows, Runner, type Work } from "./context/runner.js";
+export { fitStandard, fitYeoJohnson, type Scaler } from "./context/scalers.js";
+export { softmax } from "./context/softmax.js";
+export type { View } from "./context/views.js";
+export { defineFoundationModel, warningsOf } from "./estimator.js";
+export { holdOut } from "./hold-out.js";
+export { type Family, type Pretrained, TEMPERATURE } from "./models/family.js";
+export { tabfmFamily } from "./models/tabfm.js";
+export { tabiclFamily } from "./models/tabicl.js";
+export { tabpfnFamily } from "./models/tabpfn.js";
+export { swapHeads } from "./network/block.js";
+export { footprint, forward } from "./network/forward.js";
+export type { Tracer } from "./network/layers.js";
+export type { Network, Stage } from "./network/stages.js";
+export { jobOf, type Opened, openPretrained } from "./open.js";
+export { createPredictor, type Holder } from "./predictor.js";
+export { fromStored, MOST_VIEWS, toStored } from "./saved.js";

@@ -1,0 +1,107 @@
+/** Attention-guided retrieval, after LimiX (arXiv:2509.03505): each group of queries gets a context of its own. */
+import {
+  createGenerator,
+  type Estimate,
+  KNOT_LEVELS,
+  type Labelled,
+  mean,
+  type Options,
+  selectRows,
+  type Table,
+  takeRows,
+  type ValuesOf,
+} from "@quantab/core";
+import { jobOf, Learner, planMemory, rowsThatFit, type Work } from "@quantab/foundation/internal";
+import { answerOnce } from "../aggregation/ensemble.js";
+import { joinEstimates } from "../aggregation/out-of-fold.js";
+import type { Answerer, Host, Job } from "../host.js";
+import { OPTIONS, type Recipe } from "../options.js";
+import { take } from "../rows.js";
+import { findNeighbours } from "./attention.js";
+import { type Group, groupQueries, matchedRandom, withEveryClass } from "./groups.js";
+
+/** The recipe's options, with every size settled. */
+export const RETRIEVAL = {
+  context: OPTIONS.context,
+  contextRows: { ...OPTIONS.contextRows, min: 1 },
+  neighbours: { ...OPTIONS.neighbours, min: 1 },
+  blockRows: { ...OPTIONS.blockRows, min: 1 },
+  clusters: OPTIONS.clusters,
+  overflow: OPTIONS.overflow,
+} as const satisfies Options;
+
+export type Retrieval = ValuesOf<typeof RETRIEVAL>;
+
+/** On a processor, time bounds a block before memory does: a pass costs the square of its rows. */
+const BLOCK_ROWS = 10_000;
+
+/** Nothing for the full context. Refuses a budget that cannot fit in memory. */
+export function retrievalOf(job: Job, source: Labelled, recipe: Recipe): Retrieval | undefined {
+  const { context, clusters, overflow } = recipe;
+  if (context === "full") return undefined;
+  const learner = new Learner(job.family, job.network, source, job.classes);
+  const sized = (rows: number) => jobOf(job, learner, Math.min(rows, source.table.rows), 1);
+  const room = Math.max(1, rowsThatFit(sized(Math.max(BLOCK_ROWS, recipe.contextRows)), job.memoryLimitMb));
+  const blockRows = recipe.blockRows || room;
+  const contextRows = recipe.contextRows || blockRows;
+  planMemory(sized(contextRows), job.memoryLimitMb);
+  const neighbours = recipe.neighbours || Math.min(500, Math.ceil(contextRows / 2));
+  return { context, contextRows, neighbours, blockRows, clusters, overflow };
+}
+
+export interface Retrieved {
+  readonly attention: readonly Group[];
+  readonly random: readonly Group[];
+  /** The mean, over queries, of the attention that their neighbours hold. */
+  readonly mass: number;
+}
+
+export function* retrieve(
+  host: Host,
+  source: Labelled,
+  queries: Table,
+  retrieval: Retrieval,
+): Work<Retrieved> {
+  const { blockRows, contextRows } = retrieval;
+  const generator = createGenerator(host.seed).fork("retrieval");
+  const count = Math.min(retrieval.neighbours, source.table.rows);
+  const neighbours = yield* findNeighbours(host, source, queries, { count, blockRows, generator });
+  const complete = (groups: Group[]): Group[] =>
+    host.classes > 0 ? withEveryClass(groups, source.targets, contextRows, generator) : groups;
+  const attention = complete(groupQueries(neighbours, retrieval, generator));
+  const random = complete(matchedRandom(attention, source.table.rows, generator));
+  return { attention, random, mass: count * mean(neighbours.map(({ weights }) => mean(weights))) };
+}
+
+/** Each context is a table of its own: preprocessing is fitted to it anew. */
+export function* answerGroups(
+  host: Host,
+  source: Labelled,
+  queries: Table,
+  groups: readonly Group[],
+  { views, spread }: { readonly views: number; readonly spread: boolean },
+): Work<Estimate> {
+  const parts: Estimate[] = [];
+  for (const group of groups) {
+    const context = take(source, Int32Array.from(group.rows).sort());
+    parts.push(yield* answerOnce(host, context, selectRows(queries, group.queries), views, spread));
+  }
+  const places = new Int32Array(queries.rows);
+  for (const [place, query] of groups.flatMap((group) => group.queries).entries()) places[query] = place;
+  const { values, knots } = joinEstimates(parts);
+  return {
+    values: takeRows(values, places, host.classes || 1),
+    knots: knots && takeRows(knots, places, KNOT_LEVELS.length),
+  };
+}
+
+export function createRetriever(host: Host, source: Labelled, retrieval: Retrieval, views: number): Answerer {
+  return {
+    *answer(table, spread) {
+      const retrieved = yield* retrieve(host, source, table, retrieval);
+      const groups = retrieval.context === "random" ? retrieved.random : retrieved.attention;
+      return yield* answerGroups(host, source, table, groups, { views, spread });
+    },
+    dispose: () => undefined,
+  };
+}
