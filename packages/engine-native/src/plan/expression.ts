@@ -56,7 +56,8 @@ export function compileExpression(map: Operation, addressOf: (buffer: Buffer) =>
     });
   };
 
-  const outputs = new Map(writes.map(({ buffer }, i) => [buffer, i]));
+  // By view, since the parts of a concatenation share one buffer.
+  const outputs = new Map(map.writes.map((view, i) => [view, i]));
   const postponed = new Map<Value, number>();
   terms.forEach((term, now) => {
     const held = results[now - 1];
@@ -73,7 +74,7 @@ export function compileExpression(map: Operation, addressOf: (buffer: Buffer) =>
     }
 
     const value = results[now];
-    const output = outputs.get(term.write.buffer);
+    const output = outputs.get(term.write);
     if (output === undefined) {
       if (!passesInRegisters(value, now + 1, terms, args)) spill(value);
     } else if (destroys(writes[output], now)) {

@@ -1,0 +1,31 @@
+/** The foundation package checks its networks on the reference engine, since it may import no other. */
+import { createNativeEngine } from "@quantab/engine-native";
+import { createTfjsEngine } from "@quantab/engine-tfjs";
+import { describe, expect, test } from "vitest";
+import { buildCache } from "../../packages/foundation/src/context/cache.js";
+import {
+  largestGap,
+  networkOf,
+  noiseInputs,
+  noiseRunner,
+  oracle,
+} from "../../packages/foundation/src/fixtures/noise.js";
+import { tabfmFamily, tabiclFamily, tabpfnFamily } from "../../packages/foundation/src/internal.js";
+
+const jobs = [tabiclFamily, tabpfnFamily, tabfmFamily].flatMap((family) =>
+  ["regression", "classification"].map((task) => ({ family, task })),
+);
+
+describe.each([createNativeEngine(), await createTfjsEngine("tfjs-wasm")])("on $name", (engine) => {
+  test.each(jobs)("$family.name for $task matches its official package", async ({ family, task }) => {
+    const { config, cases } = oracle(family, task);
+    const network = networkOf(family, task, config);
+    const runner = noiseRunner(network, engine);
+    for (const { columns, classes, outputs } of cases) {
+      const { context, queries, labels } = noiseInputs(family, columns, classes);
+      const cache = await runner.finishAsync(buildCache(runner, network, context, labels, classes));
+      expect(largestGap(await runner.finishAsync(cache.answer(queries)), outputs)).toBeLessThan(1e-4);
+    }
+    runner.dispose();
+  });
+});
