@@ -1,6 +1,6 @@
 import { createGenerator } from "@quantab/core";
 import { describe, expect, test } from "vitest";
-import { bestSingle, blend, greedy, guardedGreedy, uniform } from "./index.js";
+import { bestSingle, blend, greedy, greedyRounds, guardedGreedy, uniform } from "./index.js";
 
 // Every target is 0, so a member's predictions are its errors. All expected values are by hand.
 const squares = (predictions) => predictions.reduce((total, value) => total + value ** 2, 0);
@@ -9,6 +9,17 @@ const members = (...rows) => rows.map((row) => Float64Array.from(row));
 test("uniform shares make the plain mean", () => {
   const pool = members([1, 2], [3, 6]);
   expect([...blend(pool, uniform(pool))]).toEqual([2, 4]);
+});
+
+test("fixed rounds all count, and a tie goes to the first member", () => {
+  // The picks are −1; 3, at a tie; −1; −1, which reaches 0; and −1 again, which leaves it.
+  const pool = members([Number.NaN], [3], [-1]);
+  expect([1, 2, 4, 5].map((rounds) => greedyRounds(pool, squares, rounds))).toEqual([
+    [0, 0, 1],
+    [0, 0.5, 0.5],
+    [0, 0.25, 0.75],
+    [0, 0.2, 0.8],
+  ]);
 });
 
 test("the best single member is the first with the lowest finite error", () => {
