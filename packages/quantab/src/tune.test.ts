@@ -143,6 +143,10 @@ describe("bench", () => {
     "table-5": [28, 4, 28 * 400, 28 * 4 * 15],
     "table-6": [7, 2, 1400, 7 * 2 * 15],
     e5: [41, 32, 41 * 2804, 41 * 32 * 15],
+    adaptation: [51, 8, 0, 51 * 8 * 9],
+    aggregation: [51, 8, 0, 51 * 8 * 9],
+    context: [51, 6, 0, 51 * 6 * 9],
+    composition: [51, 5, 0, 51 * 5 * 9],
   };
 
   test.each(Object.keys(plans))(

@@ -58,6 +58,12 @@ test("a single search shows each trial that has a score", () => {
   expect(page).toContain("4 trials, 1 without a score");
 });
 
+test("gain is drawn against cost, with the methods numbered from the cheapest", () => {
+  const page = renderStudy(studyReport());
+  expect(select(page, `figure[aria-label="Gain against cost"] circle`)).toHaveLength(4);
+  expect(page).toContain("1: mse; 2: quantile; 3: adaqr; 4: huber.");
+});
+
 test("a model's page does not grow with the table", () => {
   const page = renderModel(modelReport(undefined, 20_000));
   expect(select(page, `figure[aria-label="Predicted against actual"] circle`)).toHaveLength(2000);

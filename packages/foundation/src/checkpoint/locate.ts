@@ -14,12 +14,17 @@ export type Provenance = {
   readonly option: string;
 };
 
+/** In a path such as "tiny-{regressor,classifier}.ckpt", the braces hold the part for each task. */
+function pathFor(task: Task, option: string): string {
+  return resolve(option.replace(/\{([^{},]*),([^{},]*)\}/g, task === "regression" ? "$1" : "$2"));
+}
+
 export async function obtainCheckpoint(
   { title, weights }: Family,
   option: string,
   { task, signal, report }: FitContext,
 ): Promise<string> {
-  if (option) return resolve(option);
+  if (option) return pathFor(task, option);
   if (weights.kind === "restricted") {
     throw new UsageError(
       `${title}'s weights are for non-commercial use only (${weights.licence}), so Quantab never downloads them. ` +
@@ -42,9 +47,9 @@ export function relocateCheckpoint(
   const cached = weights.kind === "open" && weights.files[task].sha256 === known.sha256;
   const places =
     option && option !== known.option
-      ? [resolve(option)]
+      ? [pathFor(task, option)]
       : [
-          ...(option ? [resolve(option)] : []),
+          ...(option ? [pathFor(task, option)] : []),
           known.path,
           ...(cached ? cachePaths(weights.files[task]) : []),
         ];
