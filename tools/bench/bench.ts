@@ -1,5 +1,7 @@
 /** Times Quantab beside PyTorch, and prints the table of docs/performance.md. */
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { quantileOfSorted } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
@@ -34,6 +36,7 @@ const command = new Command("pnpm tool tools/bench/bench.ts")
   .option("--avx2", "hold both sides to AVX2")
   .option("--fit", "time epochs of fit, with validation, in place of bare steps")
   .option("--tabicl <checkpoint>", "also time a pass of this TabICL regressor; needs the tabicl package")
+  .option("--whole <folder>", "also run scale.ts, and serving.ts on this dataset")
   .parse();
 const options = command.opts<{
   python: string;
@@ -42,8 +45,10 @@ const options = command.opts<{
   avx2?: true;
   fit?: true;
   tabicl?: string;
+  whole?: string;
 }>();
 const { threads, turns } = options;
+const usersEnvironment = { ...process.env };
 Object.assign(process.env, KEEP_MEMORY, options.avx2 && ONLY_AVX2);
 
 const bfloat16 = loadAddon().prefersBfloat16();
@@ -114,3 +119,7 @@ console.log(
   `\n${cpus()[0].model}, ${engine.instructionSet}, ${threads} threads, PyTorch ${version} († in bfloat16).\n` +
     `Peak: ${float32} GFLOP/s, and ${low} in the type of our Newton-Schulz.`,
 );
+for (const script of options.whole ? ["scale.ts", "serving.ts"] : []) {
+  const args = [...process.execArgv, join(import.meta.dirname, script), `${options.whole}`];
+  execFileSync(process.execPath, args, { env: usersEnvironment, stdio: "inherit" });
+}

@@ -6,6 +6,7 @@ It reads one JSON request a line, and answers each with one line.
 import json
 import sys
 import time
+from functools import partial
 
 import networks
 import torch
@@ -29,6 +30,8 @@ def newton_schulz(matrices, dtype):
 def seconds_of(work):
     start = time.perf_counter()
     work()
+    if torch.get_default_device().type == "cuda":
+        torch.cuda.synchronize()
     return time.perf_counter() - start
 
 
@@ -37,7 +40,7 @@ def fastest_dtype(matrices):
         return min(seconds_of(lambda: [newton_schulz(m, dtype) for m in matrices]) for _ in range(5))
 
     # Without the instructions, bfloat16 is emulated, and so slowly that trying it would take minutes.
-    native = (
+    native = torch.get_default_device().type == "cuda" or (
         torch.backends.cpu.get_cpu_capability() != "AVX2" and torch.ops.mkldnn._is_mkldnn_bf16_supported()
     )
     return min([torch.float32, torch.bfloat16] if native else [torch.float32], key=best)
@@ -92,6 +95,7 @@ class Training:
 
 def serve():
     torch.set_num_threads(int(sys.argv[1]))
+    torch.set_default_device(sys.argv[2])
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     training = None
@@ -102,9 +106,8 @@ def serve():
             training.run(2, 0)
             answer = {"version": torch.__version__, "dtype": training.dtype and str(training.dtype)[6:]}
         else:
-            start = time.perf_counter()
-            training.run(request["steps"], request["validationRows"])
-            answer = {"milliseconds": 1000 * (time.perf_counter() - start) / request["steps"]}
+            seconds = seconds_of(partial(training.run, request["steps"], request["validationRows"]))
+            answer = {"milliseconds": 1000 * seconds / request["steps"]}
         print(json.dumps(answer), flush=True)
 
 

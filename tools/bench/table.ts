@@ -1,5 +1,5 @@
 /** The benchmark's rows. Their values do not matter to a step's time, as long as they are not degenerate. */
-import { createGenerator, type Row } from "@quantab/core";
+import { type Column, createGenerator, type Labelled, type Row } from "@quantab/core";
 import type { Examples } from "@quantab/training";
 import type { Case } from "./cases.js";
 
@@ -28,4 +28,15 @@ export function drawRows(example: Case, rows: number, seed: number): Row[] {
       ["y", y],
     ]),
   );
+}
+
+/** Standard normal columns and targets, as an estimator takes them. */
+export function drawLabelled(rows: number, width: number): Labelled {
+  const generator = createGenerator(rows);
+  const draw = (): Float64Array => new Float64Array(rows).map(() => generator.normal());
+  const columns = Array.from(
+    { length: width },
+    (_, i): Column => ({ name: `x${i}`, kind: "number", values: draw() }),
+  );
+  return { table: { rows, columns }, targets: draw() };
 }

@@ -3,13 +3,12 @@
  *
  *     pnpm tool tools/foundation/benchmark.ts CHECKPOINT ROWS [--python PYTHON] [--rounds 3] [--threads 2]
  */
-import { spawn } from "node:child_process";
-import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { createGenerator, type Labelled, quantileOfSorted } from "@quantab/core";
+import { type Labelled, quantileOfSorted } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
 import { tabicl } from "@quantab/foundation";
+import { startPeer } from "../bench/peer.js";
+import { drawLabelled } from "../bench/table.js";
 
 const COLUMNS = 10;
 const QUERIES = 100;
@@ -24,52 +23,29 @@ const { values: flags, positionals } = parseArgs({
 });
 const [checkpoint, rows] = positionals;
 
-function draw(count: number): Labelled {
-  const generator = createGenerator(count);
-  const column = (): Float64Array => new Float64Array(count).map(() => generator.normal());
-  const columns = Array.from({ length: COLUMNS }, (_, i) => ({
-    name: `x${i}`,
-    kind: "number" as const,
-    values: column(),
-  }));
-  return { table: { rows: count, columns }, targets: column() };
-}
-
 function milliseconds(work: () => unknown): number {
   const start = performance.now();
   work();
   return performance.now() - start;
 }
 
-/** The official package in a process of its own. It answers each empty line with the time of one prediction. */
-function startOfficial(python: string): { time(): Promise<number>; end(): void } {
-  const script = fileURLToPath(new URL("official.py", import.meta.url));
-  const child = spawn(python, [script, checkpoint, rows, `${COLUMNS}`, `${QUERIES}`, flags.threads], {
-    env: { ...process.env, OMP_NUM_THREADS: flags.threads },
-    stdio: ["pipe", "pipe", "inherit"],
-  });
-  const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
-  return {
-    async time() {
-      child.stdin.write("\n");
-      return Number((await answers.next()).value);
-    },
-    end: () => child.stdin.end(),
-  };
-}
-
-const engine = createNativeEngine({ threads: Number(flags.threads) });
+const threads = Number(flags.threads);
+const engine = createNativeEngine({ threads });
 const estimator = tabicl({ checkpoint, views: 1 });
-const [train, queries, single] = [draw(Number(rows)), draw(QUERIES), draw(1)];
+const [train, queries, single] = [Number(rows), QUERIES, 1].map((count) => drawLabelled(count, COLUMNS));
 const job = { task: "regression", classes: 0, train, validation: single, seed: 0 } as const;
 const fitted = await estimator.fit({ ...job, engine, report: () => undefined });
 console.log(fitted.notes.at(-1));
 
-const official = flags.python === undefined ? undefined : startOfficial(flags.python);
+const script = new URL("official.py", import.meta.url);
+const official =
+  flags.python === undefined
+    ? undefined
+    : startPeer(flags.python, script, [checkpoint, rows, COLUMNS, QUERIES, threads], threads);
 const times = { official: [] as number[], "first call": [] as number[], "one more row": [] as number[] };
 let peakKb = 0;
 for (let round = 0; round < Number(flags.rounds); round++) {
-  if (official) times.official.push(await official.time());
+  if (official) times.official.push(await official.ask<number>({}));
   // A new predictor has compiled nothing and cached nothing.
   const predictor = estimator.restore(fitted, { engine });
   const time = ({ table }: Labelled): number =>
