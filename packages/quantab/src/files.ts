@@ -1,5 +1,5 @@
 /** Model files and results on disk. */
-import { access, constants, readFile, stat } from "node:fs/promises";
+import { access, constants, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { DataError, QuantabError, UsageError } from "@quantab/core";
 import writeFileAtomic from "write-file-atomic";
@@ -25,12 +25,28 @@ export async function writeWhole(path: string, data: string | Uint8Array): Promi
       typeof data === "string" ? data : Buffer.from(data.buffer, data.byteOffset, data.length),
     );
   } catch (cause) {
-    throw new QuantabError(
-      `Cannot write ${path}: ${reasonOf(cause)}.`,
-      { code: "write_failed", path },
-      { cause },
-    );
+    throw writeError(path, cause);
   }
+}
+
+/** As {@link writeWhole}, for more than memory should hold. An error of `parts` passes through. */
+export async function writeParts(path: string, parts: AsyncIterable<string>): Promise<void> {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    await writeFile(partial, parts);
+    await rename(partial, path);
+  } catch (cause) {
+    await rm(partial, { force: true });
+    throw (cause as NodeJS.ErrnoException).syscall ? writeError(path, cause) : cause;
+  }
+}
+
+function writeError(path: string, cause: unknown): QuantabError {
+  return new QuantabError(
+    `Cannot write ${path}: ${reasonOf(cause)}.`,
+    { code: "write_failed", path },
+    { cause },
+  );
 }
 
 /** Refuses an output that could not be written, or that is one of the `inputs`, before any time is spent. */

@@ -133,6 +133,15 @@ describe("an earlier file at --out", () => {
     expect(isUntouched("failed")).toBe(true);
   });
 
+  test("survives a refused prediction, and is replaced by a sound one", async () => {
+    copyFileSync(at("model"), at("answers"));
+    expect((await quantab("predict", "model", "narrow.csv", "--out", "answers")).status).toBe(2);
+    expect(isUntouched("answers")).toBe(true);
+    await quantab("predict", "model", "test.csv", "--out", "answers");
+    expect(readFileSync(at("answers"), "utf8")).toBe((await quantab("predict", "model", "test.csv")).stdout);
+    expect(readdirSync(at(".")).filter((name) => name.startsWith("answers"))).toEqual(["answers"]);
+  });
+
   test("survives a killed one", async () => {
     await interrupted("killed", "SIGKILL");
     expect(isUntouched("killed")).toBe(true);

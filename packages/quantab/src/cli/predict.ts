@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import type { Warning } from "@quantab/core";
 import { formatCsv, readChunks } from "@quantab/datasets";
-import { checkOutput, writeWhole } from "../files.js";
+import type { Model } from "@quantab/model";
+import { checkOutput, writeParts } from "../files.js";
 import type { ModelFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { printWarnings } from "./print.js";
@@ -11,38 +12,40 @@ interface PredictFlags extends ModelFlags {
   readonly out?: string;
 }
 
-/** Reads and predicts a chunk at a time, so that the table is never held whole. */
 export async function runPredict(path: string, data: string, flags: PredictFlags): Promise<void> {
   const { quantiles: levels, out } = flags;
   if (out !== undefined) await checkOutput(out, [path, data]);
-  const model = await openModelFile(path, flags);
+  const warnings: Warning[] = [];
+  const parts = predictionsAsCsv(await openModelFile(path, flags), data, levels, warnings);
+  if (out !== undefined) await writeParts(out, parts);
+  else for await (const text of parts) if (!process.stdout.write(text)) await once(process.stdout, "drain");
+  printWarnings(warnings);
+}
+
+/** A chunk at a time, so that neither the table nor the result is ever held whole. Adds to `warnings`. */
+async function* predictionsAsCsv(
+  model: Model,
+  data: string,
+  levels: readonly number[] | undefined,
+  warnings: Warning[],
+): AsyncGenerator<string> {
   const { classes } = model;
   const extra = classes?.map((label) => `p_${label}`) ?? levels?.map((level) => `q${level}`) ?? [];
   // The header waits for the first rows, so that a table that is refused prints nothing.
   let header = formatCsv([["prediction", ...extra]]);
-  const written: Buffer[] = [];
-  const warnings = new Map<string, Warning>();
-  const ofFile: Warning[] = [];
-  for await (const chunk of readChunks(data, ofFile)) {
-    const {
-      predictions,
-      quantiles,
-      probabilities,
-      warnings: own,
-    } = await model.predictAsync(chunk, { quantiles: levels });
-    for (const warning of own) {
+  const distinct = new Map<string, Warning>();
+  for await (const chunk of readChunks(data, warnings)) {
+    const answer = await model.predictAsync(chunk, { quantiles: levels });
+    for (const warning of answer.warnings) {
       const about = warning.column === undefined ? warning.message : `${warning.code} ${warning.column}`;
-      if (!warnings.has(about)) warnings.set(about, warning);
+      if (!distinct.has(about)) distinct.set(about, warning);
     }
-    const lines = predictions.map((value, row) => [
+    const lines = answer.predictions.map((value, row) => [
       classes?.[value] ?? value,
-      ...((probabilities ?? quantiles)?.[row] ?? []),
+      ...((answer.probabilities ?? answer.quantiles)?.[row] ?? []),
     ]);
-    const text = header + (lines.length > 0 ? formatCsv(lines) : "");
+    yield header + (lines.length > 0 ? formatCsv(lines) : "");
     header = "";
-    if (out !== undefined) written.push(Buffer.from(text));
-    else if (!process.stdout.write(text)) await once(process.stdout, "drain");
   }
-  if (out !== undefined) await writeWhole(out, Buffer.concat(written));
-  printWarnings([...ofFile, ...warnings.values()]);
+  warnings.push(...distinct.values());
 }
