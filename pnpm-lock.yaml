@@ -357,9 +357,6 @@ importers:
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
-      zod:
-        specifier: ^4.1.0
-        version: 4.6.7
     devDependencies:
       '@types/write-file-atomic':
         specifier: ^4.0.3

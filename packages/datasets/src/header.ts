@@ -48,7 +48,7 @@ function couldBeName(cell: unknown): boolean {
 }
 
 /** The name of a column whose header cell is blank. */
-export function placeholderName(position: number): string {
+function placeholderName(position: number): string {
   return `column ${position + 1}`;
 }
 

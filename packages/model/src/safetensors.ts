@@ -9,7 +9,7 @@ import { sizeOf } from "@quantab/tensor/internal";
 import * as z from "zod/mini";
 
 /** The largest header, as in the format's own reader. */
-export const MOST_HEADER_BYTES = 100_000_000;
+const MOST_HEADER_BYTES = 100_000_000;
 
 const ARRAYS = { F32: Float32Array, F64: Float64Array, I32: Int32Array };
 

@@ -5,7 +5,7 @@ import type { Memory } from "./block.js";
 import { scopeOf, type Tracer } from "./layers.js";
 import type { Network, Stage } from "./stages.js";
 
-export function stagesOf(network: Network): Stage[] {
+function stagesOf(network: Network): Stage[] {
   return [...network.columns, ...network.rows, ...network.learner];
 }
 

@@ -74,7 +74,7 @@ export function addPluginFlag(command: Command): Command {
   );
 }
 
-export function addEngineFlags(command: Command): Command {
+function addEngineFlags(command: Command): Command {
   return command
     .option("--engine <name>", "where to compute (default: the fastest that loads)")
     .option("--threads <n>", "how many threads to use (default: all)", count)

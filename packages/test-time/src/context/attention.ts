@@ -22,7 +22,7 @@ export interface Neighbours {
 const BATCH_WEIGHTS = 2 ** 22;
 
 /** The network cut short, so that it gives [B, 1, n]: each head's softmax over the n context rows, averaged. */
-export function attentionProbe(network: Network, rows: number): Network {
+function attentionProbe(network: Network, rows: number): Network {
   const position = network.learner.findLastIndex(({ kind }) => kind === "learner");
   const last = network.learner[position];
   const probe: Stage = {

@@ -87,7 +87,7 @@ function* inTurn<Result>(first: Work<Result>, second: Work<Result>): Work<Result
 }
 
 /** The rare classes whose median share of the contexts is many times their share of the source. */
-export function inflatedClasses(
+function inflatedClasses(
   classes: number,
   targets: Float64Array,
   groups: readonly Group[],
