@@ -70,6 +70,7 @@ std::shared_ptr<Run> prepareRun(const Values& js, Arguments args) {
 napi_value runSync(const Values& js, Arguments args) {
   const std::shared_ptr<Run> run = prepareRun(js, args);
   run->execute(*js.object<Pool>(args[0], Type::pool), threadCount(js, args[4]));
+  dropSpare();  // The calling thread has no idle time at whose end to free it.
   return js.from(run->outputs());
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <new>
 
@@ -23,6 +24,7 @@ float* allocate(Index size) {
 }
 
 thread_local std::unique_ptr<Buffer> kept[3];
+std::atomic<Buffer*> spare{nullptr};
 
 }  // namespace
 
@@ -32,6 +34,7 @@ Buffer::~Buffer() { std::free(data); }
 
 float* scratch(Scope scope, Index size) {
   std::unique_ptr<Buffer>& buffer = kept[static_cast<int>(scope)];
+  if (size > largestKept && (!buffer || buffer->size < size)) buffer.reset(spare.exchange(nullptr));
   if (!buffer || buffer->size < size) {
     buffer.reset();
     buffer = std::make_unique<Buffer>(size);
@@ -41,8 +44,10 @@ float* scratch(Scope scope, Index size) {
 
 void trimScratch() {
   for (std::unique_ptr<Buffer>& buffer : kept) {
-    if (buffer && buffer->size > largestKept) buffer.reset();
+    if (buffer && buffer->size > largestKept) delete spare.exchange(buffer.release());
   }
 }
+
+void dropSpare() { delete spare.exchange(nullptr); }
 
 }  // namespace quantab

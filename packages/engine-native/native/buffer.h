@@ -24,7 +24,11 @@ enum class Scope { run, operation, task };
 // them in the cache from one operation to the next.
 float* scratch(Scope scope, Index size);
 
-// Frees this thread's scratch space where it has grown too large to keep between runs.
+// Gives up this thread's scratch space where it has grown too large for each thread to keep. One such buffer
+// stays as the process's spare, since faulting its pages in again can cost as much as a training step.
 void trimScratch();
+
+// Frees the spare. For when no further run is in sight.
+void dropSpare();
 
 }  // namespace quantab

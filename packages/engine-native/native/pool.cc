@@ -4,6 +4,8 @@
 #include <chrono>
 #include <system_error>
 
+#include "buffer.h"
+
 namespace quantab {
 
 Pool::~Pool() {
@@ -57,6 +59,7 @@ void Pool::serve(Worker& worker) {
     lock.lock();
   }
   worker.alive = false;
+  dropSpare();
 }
 
 }  // namespace quantab
