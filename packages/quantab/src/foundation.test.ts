@@ -1,5 +1,5 @@
 /** The foundation models through `fit`, on the native engine, with the tiny pretrained checkpoints. */
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -24,7 +24,7 @@ test("a regressor learns a real table with gaps and categories, and its interval
     r2: expect.toSatisfy((r2: number) => r2 > 0.7),
     coverage90: expect.toSatisfy((share: number) => share > 0.8),
   });
-  expect(model.summary.notes.join()).toContain(`holds all ${train.length} training rows`);
+  expect(model.summary.notes.join()).toContain(`holds ${train.length} training rows`);
 });
 
 test("a saved model predicts the same, row by row too, and refuses another checkpoint", async () => {
@@ -38,6 +38,15 @@ test("a saved model predicts the same, row by row too, and refuses another check
   const other = () =>
     loadModel(model.toBytes(), { ...options, checkpoint: tiny("classifier") }).predict(unseen);
   expect(other).toThrow(/different checkpoint/);
+});
+
+test("a stored model of format version 1, with an adapter and a pool, predicts as it did", () => {
+  const stored = (ending) =>
+    readFileSync(new URL(`fixtures/foundation-version-1.${ending}`, import.meta.url));
+  const { rows, quantiles } = JSON.parse(stored("json"));
+  const model = loadModel(stored("quantab"), { engine, checkpoint: tiny("regressor") });
+  const grams = quantiles.flat().map((value) => expect.closeTo(value, 0));
+  expect(model.quantiles(rows, [0.05, 0.5, 0.95]).flat()).toEqual(grams);
 });
 
 test("a classifier names the species", async () => {
