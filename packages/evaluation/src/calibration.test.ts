@@ -24,6 +24,19 @@ test("without a distribution, a quantile is the prediction plus an order statist
   expect(row).toEqual([271, 1000.5, 1729].map((value) => expect.closeTo(value, 6)));
 });
 
+test("one wild row among few does not set its tail, and a skew of many rows does", () => {
+  const ends = (residuals) => {
+    const calibration = calibrate({ values: new Float64Array(residuals.length) }, residuals, false);
+    return calibratedQuantiles(calibration, { values: Float64Array.of(0) }, [0.05, 0.95])[0];
+  };
+  // −9, …, 8 and 79. The 18th of the 19 sizes is 9, and the outermost rows count a seventh: (79 + 6 · 9) / 7 = 19.
+  const few = Float64Array.from({ length: 19 }, (_, i) => (i < 18 ? i - 9 : 79));
+  expect(ends(few)).toEqual([-9, 19].map((value) => expect.closeTo(value, 6)));
+  // An exponential less its mean has the quantiles −ln(1 − p) − 1.
+  const many = Float64Array.from({ length: 9999 }, (_, i) => -Math.log((i + 1) / 10_000) - 1);
+  expect(ends(many)).toEqual([-0.9487, 1.9957].map((value) => expect.closeTo(value, 1)));
+});
+
 test("a model that is ten times too sure gets each row's true quantile back", () => {
   const claim = (sigma) => sigma / 10;
   const held = sample(8000, claim);

@@ -48,7 +48,9 @@ const BLENDS = [0.01, 0.1, 0.25, 0.5, 0.9];
 const CONTRASTS = [0, 0.25, 0.5, 1];
 /** With fewer rows than these, choosing a blend or a contrast would be following noise. */
 const ROWS_TO_CHOOSE = { blend: 100, contrast: 250 };
-const CAUTIOUS_BLEND = 0.5;
+const CAUTIOUS_BLEND = 0.25;
+/** A score with this many rows beyond it is trusted as much as its mirrored estimate. */
+const MIRROR_ROWS = 6;
 /** The contrast stops growing at this ratio to the typical spread, so that it cannot run away on a strange row. */
 const MOST_RATIO = 4;
 /** The levels by which shapes are judged, and the most rows. */
@@ -77,7 +79,7 @@ export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative
     const scores = rows.map((target, row) =>
       size > 0 ? interpolate(curveOf(shape, estimate, row, z), z, target) : 0,
     );
-    return { rows: rows.length, ...shape, scores: thin(scores.sort()), nonNegative };
+    return { rows: rows.length, ...shape, scores: thin(steady(scores.sort())), nonNegative };
   };
   if (!knots || !(size > 0 && typical > 1e-6 * size)) return scored(shapeOf(1), targets);
   if (targets.length < ROWS_TO_CHOOSE.blend) return scored(shapeOf(CAUTIOUS_BLEND), targets);
@@ -136,6 +138,21 @@ function interpolate(xs: readonly number[], ys: readonly number[], x: number): n
   while (k < xs.length - 1 && xs[k] < x) k++;
   const run = xs[k] - xs[k - 1];
   return run > 0 ? ys[k - 1] + ((ys[k] - ys[k - 1]) * (x - xs[k - 1])) / run : ys[k];
+}
+
+/**
+ * A tail of a few rows is mostly chance. So each score moves towards the conformal quantile of the absolute scores,
+ * which has both tails' rows to go by, and the further the fewer rows lie beyond it.
+ */
+function steady(sorted: Float64Array): Float64Array {
+  const sizes = sorted.map(Math.abs).sort();
+  const steadied = sorted.map((score, i) => {
+    const rank = 2 * i + 1 - sorted.length;
+    const mirrored = rank === 0 ? 0 : Math.sign(rank) * sizes[Math.abs(rank) - 1];
+    const beyond = Math.min(i + 1, sorted.length - i);
+    return (beyond * score + MIRROR_ROWS * mirrored) / (beyond + MIRROR_ROWS);
+  });
+  return steadied.sort();
 }
 
 /** Kept scores lie at evenly spaced angles, which crowds them at both ends as Chebyshev's points are. */
