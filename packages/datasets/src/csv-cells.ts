@@ -14,9 +14,10 @@ export function cellReader(
   delimiter: string,
   warnings: Warning[],
 ): (cell: unknown) => unknown {
-  const mark = findMark(sample, delimiter, warnings);
+  const { mark, inDoubt } = findMark(sample, delimiter, warnings);
   const markCode = (mark ?? ".").charCodeAt(0);
   return (cell) => {
+    if (inDoubt && /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/.test(cell as string)) return cell;
     const quick = shortNumber(cell as string, markCode);
     if (!Number.isNaN(quick)) return quick;
     const text = (cell as string).trim();
@@ -45,12 +46,12 @@ function shortNumber(text: string, markCode: number): number {
   return (start ? -digits : digits) / POWERS_OF_TEN[markAt < 0 ? 0 : text.length - 1 - markAt];
 }
 
-/** The decimal mark, if the file's first lines prove one and only one. */
+/** The decimal mark, if the file's first lines prove one and only one, and whether 1.234 may be a thousand. */
 function findMark(
   sample: readonly (readonly string[])[],
   delimiter: string,
   warnings: Warning[],
-): DecimalMark | undefined {
+): { mark?: DecimalMark; inDoubt?: boolean } {
   const proven = new Set<DecimalMark>();
   let doubtful: { cell: string; column: number } | undefined;
   for (const cells of sample.slice(1)) {
@@ -64,19 +65,22 @@ function findMark(
       else if (!cell.includes(",")) doubtful ??= { cell, column };
     }
   }
-  if (proven.size > 1) return undefined;
+  if (proven.size > 1) return {};
   const [mark] = proven;
   // With nothing proven, 1.234 is suspect among semicolons, or in one column with 950.
   const isSuspect = (column: number): boolean =>
     delimiter.startsWith(";") || sample.slice(1).some((cells) => /^-?[1-9]\d*$/.test(cells[column]));
   if (doubtful && (mark ? mark === "," : isSuspect(doubtful.column))) {
-    const reading = mark ? "marks thousands, as the file has decimal commas" : "is a decimal point";
+    const reading = mark
+      ? "marks thousands, as the file has decimal commas"
+      : "may mark thousands. It is taken for a decimal point, unless a fitted model's range rules that out";
     warnings.push({
       code: "ambiguous_number",
       message: `The point in numbers such as ${doubtful.cell} ${reading}. If that is wrong, save the file with decimal points and no thousands separators.`,
     });
+    if (!mark) return { inDoubt: true };
   }
-  if (mark) return mark;
+  if (mark) return { mark };
   // Many lines separated by commas, and no proof of a decimal comma among them: "1,234" is a thousand.
-  return delimiter.startsWith(",") && sample.length > 20 ? "." : undefined;
+  return delimiter.startsWith(",") && sample.length > 20 ? { mark: "." } : {};
 }

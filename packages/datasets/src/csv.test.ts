@@ -66,12 +66,12 @@ test.each([
   expect((await parse(content)).cells).toEqual(cells);
 });
 
-test("settles 1.234 by the file's decimal mark, and says which way", async () => {
+test("settles 1.234 by the file's decimal mark, or leaves it to the schema", async () => {
   const warnings = ["ambiguous_number"];
   expect(await parse("a;b\n1.234;0,5\n")).toEqual({ cells: { a: [1234], b: [0.5] }, warnings });
-  expect(await parse("a;b\n1.234;5\n")).toEqual({ cells: { a: [1.234], b: [5] }, warnings });
+  expect(await parse("a;b\n1.234;5\n")).toEqual({ cells: { a: ["1.234"], b: [5] }, warnings });
   expect(await parse("a;b\n1.234;0.5\n")).toEqual({ cells: { a: [1.234], b: [0.5] }, warnings: [] });
-  expect(await parse("a\n1.720\n950\n")).toEqual({ cells: { a: [1.72, 950] }, warnings });
+  expect(await parse("a\n1.720\n950\n")).toEqual({ cells: { a: ["1.720", "950"] }, warnings });
   expect((await parse("a;b\n1,234;5\n")).cells.a).toEqual(["1,234"]);
 });
 

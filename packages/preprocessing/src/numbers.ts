@@ -23,6 +23,8 @@ const NOT_A_NUMBER: Fault = {
   advice: "Write it like 12.5, or leave it empty if unknown.",
 };
 
+const CLASSES_ADVICE = "To predict classes, use a foundation model with --task classification.";
+
 /**
  * A column that must be numeric, such as a target or a weight; NaN is a blank. Other text and infinities are
  * errors that name the row and the column's `role`.
@@ -34,6 +36,7 @@ export function readNumbers(column: Column, role: string): Float64Array {
   else {
     const text = asText(column);
     const readings = text.levels.map(parseNumber);
+    if (role === "target" && !readings.some(Boolean)) fault.advice = CLASSES_ADVICE;
     values = readStyled(text, readings, findStyle(readings), fault);
   }
   const row = values.findIndex((value) => Math.abs(value) > HUGE);
@@ -108,7 +111,7 @@ export function conformNumbers(column: Column, schema: NumberSchema, firstRow: n
     const marks = ([".", ","] as const).filter((mark) => plausible(reading[mark]));
     // Without other evidence, a point is a decimal point.
     const usual = cell.includes(",") ? undefined : ".";
-    return resolve(reading, shown ?? schema.mark ?? (marks.length === 1 ? marks[0] : usual));
+    return resolve(reading, shown ?? (marks.length === 1 ? marks[0] : (schema.mark ?? usual)));
   };
   return readLevels(text, read, firstRow);
 }

@@ -119,3 +119,9 @@ test("dates that could put the day or the month first are refused, with the cell
     /"day" does not show whether the day .* row 1 holds "01\/02\/2024"/,
   );
 });
+
+test("a lone row's 1.037, which its file does not settle, is read by the range of training", async () => {
+  const path = saved("lone.csv", "day;zip;city;units;price;member\n06.01.2024;10001;Köln;7;1.037;no\n");
+  const { table } = await readTable(path);
+  expect(clean.predict(table)).toEqual(clean.predict([{ ...ROWS[1], price: 1037 }]));
+});
