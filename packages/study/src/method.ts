@@ -18,7 +18,7 @@ export function resolveMethods(plan: CheckedPlan, trainer: Trainer): Method[] {
   if (plan.analysis) trainer.checkAnalysis?.(plan.analysis);
   const allFree: string[] = [];
   const methods = plan.methods.map(({ name, trials = plan.trials, search, ...given }): Method => {
-    const config: Config = { preset: "paper", ...plan.base, ...given };
+    const config: Config = withBase({ preset: "paper", ...plan.base }, given);
     const { parts, space, configure, free } = tunable(config, trainer, { ...plan.search, ...search });
     checkOverrides(search, free);
     allFree.push(...free);
@@ -55,6 +55,17 @@ export function resolveMethods(plan: CheckedPlan, trainer: Trainer): Method[] {
     (name) => `Two methods are called "${name}". Give each a "name" of its own.`,
   );
   return methods;
+}
+
+/** A method's own field wins. But where it names the base's plugin, or is `training`, it keeps the base's other options. */
+function withBase(base: Config, own: Config): Config {
+  const optionsOf = (value: unknown): Config =>
+    typeof value === "string" ? { name: value } : (value as Config);
+  const merged = Object.entries(own).map(([field, value = base[field]]) => {
+    const inherits = typeof base[field] === "object" && optionsOf(base[field]).name === optionsOf(value).name;
+    return [field, inherits ? { ...optionsOf(base[field]), ...optionsOf(value) } : value];
+  });
+  return { ...base, ...Object.fromEntries(merged) };
 }
 
 /** Results are filed by name, so no two may share one. */

@@ -37,7 +37,7 @@ export interface Plan {
   readonly datasets?: readonly PluginSpec[];
   /** What is compared. */
   readonly methods?: readonly PlanMethod[];
-  /** Fields for each method that leaves them out. */
+  /** Fields for each method that leaves them out, and options for each that names the same plugin. */
   readonly base?: Omit<PlanMethod, "name" | "trials" | "search">;
   /** For each search; 0 tunes nothing. A pack's search is one run, which selects its members. Default 100. */
   readonly trials?: number;
