@@ -1,6 +1,7 @@
 /**
  * Runs the documentation against the built packages. Each page gets an empty folder with `quantab` on the
- * PATH, the packages importable and vega-datasets as `data/`. In page order, a block fenced `sh` or `ts` is
+ * PATH, the packages importable and in `packages/`, and vega-datasets as `data/`. In page order,
+ * a block fenced `sh` or `ts` is
  * run, and one fenced `LANGUAGE file=NAME` is written to that file.
  */
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
@@ -28,6 +29,7 @@ async function runPage(page, markdown) {
   };
   for (const { name, folder } of listPackages()) symlinkSync(folder, place(`node_modules/${name}`));
   symlinkSync(DATA, place("data"));
+  symlinkSync(join(ROOT, "packages"), place("packages"));
   writeFileSync(place("package.json"), '{ "type": "module" }');
   const executable = join(ROOT, "packages/quantab/bin/quantab.js");
   writeFileSync(place("node_modules/.bin/quantab"), `#!/bin/sh\nexec node "${executable}" "$@"\n`, {

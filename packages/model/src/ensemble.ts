@@ -98,7 +98,8 @@ export function rebuild<Methods>(
   if (!plugins.some(({ definition }) => definition.kind === kind && definition.name === name)) {
     throw new UsageError(
       `The model needs the ${kind} ${JSON.stringify(name)}, which is not loaded. ` +
-        "Pass its module with --plugin, or the plugin itself to loadModel in `plugins`.",
+        "Pass its module with --plugin, or the plugin itself to loadModel in `plugins`." +
+        (kind === "estimator" ? " The loadModel of `quantab` knows the built-in foundation models." : ""),
       { code: "missing_plugin", kind, name },
     );
   }

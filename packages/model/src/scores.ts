@@ -1,5 +1,14 @@
 /** A model's scores on rows that have the target. */
-import { DataError, type Estimate, selectRows, type Table, takeRows, type Warning } from "@quantab/core";
+import {
+  type Column,
+  DataError,
+  type Estimate,
+  listNames,
+  selectRows,
+  type Table,
+  takeRows,
+  type Warning,
+} from "@quantab/core";
 import { accuracy, auc, coverage, crps, intervalScore, logLoss, mae, r2, rmse } from "@quantab/evaluation";
 import { type Calibration, calibratedQuantiles } from "@quantab/evaluation/calibration";
 import { conform, findColumn, readLabels, readNumbers } from "@quantab/preprocessing";
@@ -56,7 +65,9 @@ export function labelled(
   { target, classes, schema }: Pick<Description, "target" | "classes" | "schema">,
 ): LabelledRows & { readonly kept: Int32Array } {
   const column = findColumn(table, target, "target");
-  const all = classes ? classPositions(readLabels(column), classes) : readNumbers(column, "target");
+  const { values: all, warnings: ofTarget } = classes
+    ? classPositions(column, classes)
+    : { values: readNumbers(column, "target"), warnings: [] };
   const kept = Int32Array.from(all.keys()).filter((row) => !Number.isNaN(all[row]));
   const name = JSON.stringify(column.name);
   if (kept.length === 0)
@@ -64,21 +75,29 @@ export function labelled(
   const blank = table.rows - kept.length;
   const { table: features, warnings } = conform(table, schema);
   const message = `Left out ${blank} ${blank === 1 ? "row" : "rows"} whose target ${name} is blank.`;
+  if (blank > 0) ofTarget.push({ code: "blank_target", message, column: column.name });
   return {
     kept,
     features: blank > 0 ? selectRows(features, kept) : features,
     targets: takeRows(all, kept),
-    warnings: blank > 0 ? [{ code: "blank_target", message, column: column.name }, ...warnings] : warnings,
+    warnings: [...ofTarget, ...warnings],
   };
 }
 
 function classPositions(
-  { codes, levels }: ReturnType<typeof readLabels>,
+  column: Column,
   classes: readonly string[],
-): Float64Array {
+): { values: Float64Array; warnings: Warning[] } {
+  const { codes, levels } = readLabels(column);
   const known = new Map(classes.map((label, position) => [label.toLowerCase(), position]));
   const positions = levels.map((label) => known.get(label.toLowerCase()) ?? -1);
-  return Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : positions[code]));
+  const values = Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : positions[code]));
+  const unknown = levels.filter((_, level) => positions[level] < 0);
+  if (unknown.length === 0) return { values, warnings: [] };
+  const found = `The target ${JSON.stringify(column.name)} holds ${listNames(unknown, 4)}, and the model's classes are ${listNames(classes)}.`;
+  const details = { code: "unknown_class", column: column.name };
+  if (unknown.length === levels.length) throw new DataError(`${found} No row can be scored.`, details);
+  return { values, warnings: [{ ...details, message: `${found} Those rows count as wrong.` }] };
 }
 
 const CRPS_LEVELS = 50;

@@ -59,6 +59,22 @@ test("a classifier names the species", async () => {
   expect(model.classes).toEqual(["Adelie", "Chinstrap", "Gentoo"]);
   const right = model.predict(unseen).filter((label, row) => model.classes?.[label] === unseen[row].Species);
   expect(right.length / unseen.length).toBeGreaterThan(0.9);
+
+  const renamed = unseen.map((row) => ({ ...row, Species: String(row.Species).replace("Gentoo", "Papua") }));
+  expect((await model.evaluate(renamed)).warnings).toContainEqual(
+    expect.objectContaining({ code: "unknown_class", message: expect.stringContaining('"Papua"') }),
+  );
+  const coded = unseen.map((row) => ({ ...row, Species: 1 }));
+  await expect(model.evaluate(coded)).rejects.toMatchObject({ code: "unknown_class" });
+});
+
+test("the wrong task for a target is refused, and the right one named", async () => {
+  const options = { backbone: backbone("classifier"), engine };
+  await expect(fit(train, { ...options, target: "Species" })).rejects.toThrow("with --task classification");
+  const measured = train.map((row, i) => ({ ...row, y: i / 7 }));
+  await expect(fit(measured, { ...options, target: "y", task: "classification" })).rejects.toThrow(
+    "leave out --task classification",
+  );
 });
 
 test("1,400 columns give finite predictions", async () => {
@@ -73,7 +89,7 @@ test("1,400 columns give finite predictions", async () => {
   expect(model.predict([row(), row()]).filter(Number.isFinite)).toHaveLength(2);
 });
 
-test("a plan takes a foundation model as a method", async () => {
+test("a plan takes a foundation model as a method, with the checkpoint of its base", async () => {
   const study = mkdtempSync(join(tmpdir(), "quantab-study-"));
   onTestFinished(() => rmSync(study, { recursive: true }));
   const path = fileURLToPath(
@@ -81,7 +97,12 @@ test("a plan takes a foundation model as a method", async () => {
   );
   const datasets = [{ name: "file", path, target: MASS }];
   await bench(
-    { datasets, methods: [{ backbone: backbone("regressor", 1) }], seeds: 1 },
+    {
+      datasets,
+      base: { backbone: backbone("regressor") },
+      methods: [{ backbone: { name: "tabicl", views: 1 } }],
+      seeds: 1,
+    },
     { study, engine, threads: 1 },
   );
   const { results } = readStudy(study);

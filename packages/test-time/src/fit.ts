@@ -1,5 +1,5 @@
 /** Runs a recipe. The default model is scored first, so that there is always a valid model to end with. */
-import { createGenerator, type FitContext, type Fitted, type Warning } from "@quantab/core";
+import { createGenerator, type FitContext, type Fitted, listNames, type Warning } from "@quantab/core";
 import {
   type Family,
   holdOut,
@@ -12,7 +12,7 @@ import {
 import { adapt } from "./adaptation/adapt.js";
 import { adaptedHost } from "./adaptation/adapters.js";
 import { episodeRows } from "./adaptation/episodes.js";
-import { aggregate, type Rows } from "./aggregation/aggregate.js";
+import { aggregate, type Rows, usesFolds } from "./aggregation/aggregate.js";
 import { budgetOf, passesOf } from "./aggregation/passes.js";
 import { NATIVE } from "./aggregation/pool.js";
 import { Baseline } from "./baseline.js";
@@ -27,6 +27,10 @@ import { type Deployment, storeDeployment } from "./deployment.js";
 import type { FitHost, Outcome } from "./host.js";
 import { namesRecipe, type Recipe } from "./options.js";
 import { sampleRows } from "./rows.js";
+
+const LEAK =
+  "The adapter learnt from the rows of those folds, so their error is too good and intervals that rest on them may be " +
+  "too narrow. --selection holdout avoids that.";
 
 export async function fitRecipe(family: Family, asked: Recipe, context: FitContext): Promise<Fitted> {
   const { train, validation, classes, seed, engine, signal, report, timeLimitMs } = context;
@@ -90,6 +94,7 @@ export async function fitRecipe(family: Family, asked: Recipe, context: FitConte
       ...outcome.adopted?.changes,
     };
     const { views } = deployment;
+    const reason = signal?.aborted ? "" : " (the table has no more that differ)";
     const warnings: Warning[] = [...warningsOf(family, native[0].learner), ...(outcome.warnings ?? [])];
     return {
       ...storeDeployment(
@@ -99,9 +104,13 @@ export async function fitRecipe(family: Family, asked: Recipe, context: FitConte
       heldOut,
       costs: meter.costs(),
       notes: [
-        `${family.title} with ${views} of ${recipe.views} views, from ${path} (SHA-256 ${checkpoint.sha256}).`,
+        `${family.title} with ${views} of ${recipe.views} views${views < recipe.views ? reason : ""}, from ${path} (SHA-256 ${checkpoint.sha256}).`,
         `Recipe: ${title}.`,
-        ...(asked.columns > 0 ? [`Kept ${columns.length} of ${train.table.columns.length} columns.`] : []),
+        ...(asked.columns > 0
+          ? [
+              `Kept ${columns.length} of ${train.table.columns.length} columns: ${listNames(whole.table.columns.map(({ name }) => name))}.`,
+            ]
+          : []),
         ...outcome.notes,
         `The model file holds ${deployment.context.table.rows} training rows, which are the model's context.`,
       ],
@@ -125,11 +134,16 @@ async function adaptAndAggregate(
   const inner = adaptedHost(host, adapted.adopted?.changes.adapter ?? {});
   try {
     const pooled = await aggregate(inner, rows, recipe);
+    const leaks = adapted.adopted && pooled.adopted && usesFolds(recipe);
     const adopted = pooled.adopted && {
       changes: { ...adapted.adopted?.changes, ...pooled.adopted.changes },
       heldOut: { ...pooled.adopted.heldOut, seen: adapted.adopted && recipe.selection === "folds" },
     };
-    return { ...pooled, adopted: adopted ?? adapted.adopted, notes: [...adapted.notes, ...pooled.notes] };
+    return {
+      ...pooled,
+      adopted: adopted ?? adapted.adopted,
+      notes: [...adapted.notes, ...pooled.notes, ...(leaks ? [LEAK] : [])],
+    };
   } finally {
     inner.runner.dispose();
   }

@@ -60,7 +60,7 @@ export async function fetchFromHub(file: HubFile, download: Download = {}): Prom
         : message;
     throw new QuantabError(
       `Could not download ${file.name} from ${file.repository}: ${reason}. ` +
-        "Try again, or get the file another way and name it with --checkpoint.",
+        "Try again, or get the file another way and name it with --checkpoint, or the backbone's checkpoint option.",
       { code: "download_failed", url },
       { cause },
     );

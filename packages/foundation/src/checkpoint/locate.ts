@@ -56,7 +56,7 @@ export function relocateCheckpoint(
   const present = [...new Set(places)].filter(isFile);
   const match = present.find((path) => sha256OfFile(path) === known.sha256);
   if (match) return match;
-  const advice = `The model was fitted with the checkpoint whose SHA-256 is ${known.sha256}; name that file with --checkpoint.`;
+  const advice = `The model was fitted with the checkpoint whose SHA-256 is ${known.sha256}; name that file with --checkpoint, or loadModel's checkpoint option.`;
   if (present.length > 0) {
     throw new DataError(`${present[0]} is a different checkpoint. ${advice}`, {
       code: "wrong_checkpoint",

@@ -25,6 +25,8 @@ import type { FitOptions } from "./options.js";
 
 /** With fewer rows, nothing can be both learnt and checked. */
 const FEWEST_ROWS = 5;
+/** Up to this many classes are believed however few the rows. */
+const FEW_CLASSES = 20;
 
 export interface Prepared {
   /** The target's name, as the table spells it. */
@@ -61,6 +63,13 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
   }
 
   const classes = options.task === "classification" ? readLabels(targetColumn).levels : undefined;
+  if (classes && classes.length > Math.max(FEW_CLASSES, table.rows / 2)) {
+    throw new DataError(
+      `The target ${JSON.stringify(target)} has ${classes.length} different values in ${table.rows} rows, too many to be classes. ` +
+        "If it is a quantity, leave out --task classification.",
+      { code: "too_many_classes", column: target },
+    );
+  }
   const { schema, dropped, warnings } = inferSchema(table, {
     exclude: [target, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
     categorical: named("categorical", categorical),

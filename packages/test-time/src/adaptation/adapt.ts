@@ -47,11 +47,8 @@ export async function adapt(host: FitHost, recipe: Recipe, outer: Baseline): Pro
   }
   const { epochs, best } = trained;
   if (!best) {
-    return {
-      notes: [
-        `In ${epochs} epochs, adaptation did not beat the pretrained weights, so those are used. That is common.`,
-      ],
-    };
+    const outcome = `In ${epochs} epochs, adaptation did not beat the pretrained weights, so those are used.`;
+    return { notes: [`${outcome} ${signal?.aborted ? "It was stopped early." : "That is common."}`] };
   }
 
   const numbers = Object.values(best.tensors).reduce((total, { data }) => total + data.length, 0);

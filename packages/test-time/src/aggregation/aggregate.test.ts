@@ -184,6 +184,7 @@ describe("DiagScale under a pool", () => {
     const error = ({ predict }) => errorOf(0, predict(validation.table), validation.targets);
     expect(error(both)).toBeLessThan(0.9 * error(pool));
     expect([both.heldOut.seen, pool.heldOut.seen]).toEqual([true, undefined]);
+    expect([both, pool].map(({ said }) => said.includes("--selection holdout"))).toEqual([true, false]);
   });
 
   test("with selection on a hold-out, the adapter owes nothing to the rows that weigh the pool", async () => {

@@ -25,7 +25,7 @@ test("a model on the selected columns learns, and one on the random control does
   const errors = [];
   for (const columnScorer of ["gain", "random"]) {
     const { predict, said } = await fitTiny({ columns: 4, columnScorer }, train);
-    expect(said).toContain("Kept 4 of 2000 columns.");
+    expect(said).toContain("Kept 4 of 2000 columns: ");
     errors.push(errorOf(0, predict(unseen.table), unseen.targets));
   }
   // The target's deviation is √3.
