@@ -45,7 +45,7 @@ export const MOST_SCORES = 401;
 const KNOTS = KNOT_LEVELS.length;
 /** The shares of constant width that are tried. None is 0, so that every curve rises. */
 const BLENDS = [0.01, 0.1, 0.25, 0.5, 0.9];
-const CONTRASTS = [0, 0.25, 0.5, 1];
+const CONTRASTS = [0, 0.125, 0.25, 0.5, 1];
 /** With fewer rows than these, choosing a blend or a contrast would be following noise. */
 const ROWS_TO_CHOOSE = { blend: 100, contrast: 250 };
 const CAUTIOUS_BLEND = 0.25;
