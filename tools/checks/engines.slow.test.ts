@@ -59,8 +59,10 @@ const choices = [
 const largestGap = (a, b) => Math.max(...a.map((value, i) => Math.abs(value - b[i]))) / spread;
 
 describe.each(choices)("$backbone.name with $objective.name and $optimizer", (choice) => {
+  // A pack's curve moves only when an epoch improves its ensemble, and with seed 0 the second does not.
+  const seed = Number(choice.backbone.name === "tabpack");
   const train = (engine) =>
-    fit(rows, { ...choice, target: "y", engine, training: { epochs: 2, batchSize: 64 } });
+    fit(rows, { ...choice, target: "y", engine, seed, training: { epochs: 2, batchSize: 64 } });
   let reference: Awaited<ReturnType<typeof train>>;
   beforeAll(async () => {
     reference = await train(engines[0]);

@@ -16,7 +16,7 @@ test.each([
   ["Gaussian", 6000, (generator) => generator.normal()],
   ["skewed", 4000, (generator) => -Math.log(1 - generator.uniform()) - 1],
 ])(
-  "under %s noise and from %d rows, the 90%% interval holds in the quietest and the noisiest fifth",
+  "under %s noise and from %d rows, the 0.9 interval holds in the quietest and the noisiest fifth",
   async (_, count, noise) => {
     const model = await fit(rowsOf(count, noise), { target: "y" });
     const unseen = rowsOf(20_000, noise).sort((first, second) => first.c - second.c);
