@@ -1,8 +1,7 @@
 /**
  * Runs the documentation against the built packages. Each page gets an empty folder with `quantab` on the
- * PATH, the packages importable and in `packages/`, and vega-datasets as `data/`. In page order,
- * a block fenced `sh` or `ts` is
- * run, and one fenced `LANGUAGE file=NAME` is written to that file.
+ * PATH, the packages importable and in `packages/`, and vega-datasets as `data/`. In page order, a block
+ * fenced `sh` or `ts` is run, and one fenced `LANGUAGE file=NAME` is written to that file.
  */
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
