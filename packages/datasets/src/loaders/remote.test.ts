@@ -2,70 +2,11 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Dataset } from "@quantab/core";
 import { describe, expect, test } from "vitest";
-import { type Mishap, startServer } from "../fixtures/server.js";
-import { cellsOf, fixture } from "../fixtures/tables.js";
+import type { Mishap } from "../fixtures/server.js";
+import { HUB, range, serve } from "../fixtures/services.js";
+import { cellsOf } from "../fixtures/tables.js";
 import { beyondarena, openml } from "../loaders.js";
 import { splitOfficially } from "./official-split.js";
-
-const HUB = "/datasets/TabArena/BeyondArena/resolve/2ecfe882ccfb814fc27c4de10a64ceefd5d7655c";
-const HOUSES = `${HUB}/houses/019d7368-4493-7f1a-a1e6-d784558ee09a`;
-const range = (start: number, end: number) => Array.from({ length: end - start }, (_, i) => start + i);
-const SPLITS = [
-  [range(0, 20), range(20, 30)],
-  [range(10, 30), range(0, 10)],
-];
-
-/** One table of thirty rows, laid out as each service documents. */
-const serve = (task: object = {}) =>
-  startServer((origin) => ({
-    [`${HOUSES}/dataset.parquet`]: fixture("benchmark.parquet"),
-    [`${HOUSES}/dtypes.json`]: {
-      row: "int64",
-      shop: "category",
-      colour: "category",
-      day: "datetime64[ns]",
-      y: "float64",
-    },
-    [`${HOUSES}/task_metadata.predictive-ml-task-mold-v1.json`]: {
-      ...{ target_column_name: "y", problem_type: "regression", time_on: null, group_on: null },
-      ...task,
-    },
-    [`${HOUSES}/experiment_metadata.predictive-ml-splits-mold-v1.json`]: { splits: { 0: { ...SPLITS } } },
-    "/api/v1/json/task/7": {
-      task: {
-        task_type: "Supervised Regression",
-        input: [
-          { name: "source_data", data_set: { data_set_id: "3", target_feature: "y" } },
-          {
-            name: "estimation_procedure",
-            estimation_procedure: { data_splits_url: `${origin}/api_splits/get/7/splits.arff` },
-          },
-          { name: "evaluation_measures", evaluation_measures: { evaluation_measure: [] } },
-        ],
-        ...task,
-      },
-    },
-    "/api/v1/json/data/3": {
-      data_set_description: {
-        name: "houses",
-        parquet_url: `${origin}/dataset_3.pq`,
-        row_id_attribute: "row",
-        ignore_attribute: ["gone"],
-      },
-    },
-    "/api/v1/json/data/features/3": {
-      data_features: { feature: ["shop", "colour", "gone"].map((name) => ({ name, data_type: "nominal" })) },
-    },
-    "/api_splits/get/7/splits.arff": [
-      "@relation houses_splits\n\n@attribute type {TRAIN,TEST}",
-      ...["rowid", "repeat", "fold"].map((name) => `@attribute ${name} numeric`),
-      "\n@data",
-      ...SPLITS.flatMap((parts, fold) =>
-        parts.flatMap((rows, i) => rows.map((row) => `${i ? "TEST" : "TRAIN"},${row},0,${fold}`)),
-      ),
-    ].join("\r\n"),
-    "/dataset_3.pq": fixture("benchmark.parquet"),
-  }));
 
 const rowsOf = (dataset: Dataset, part: "train" | "validation" | "test") => cellsOf(dataset[part]).row;
 const cachedTables = (cache: string) =>
