@@ -62,6 +62,9 @@ importers:
       read-excel-file:
         specifier: ^9.3.20
         version: 9.3.20
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -354,6 +357,9 @@ importers:
       import-meta-resolve:
         specifier: ^4.1.0
         version: 4.2.0
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0

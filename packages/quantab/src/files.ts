@@ -1,7 +1,9 @@
 /** Model files and results on disk. */
+import { rmSync } from "node:fs";
 import { access, constants, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { DataError, QuantabError, UsageError } from "@quantab/core";
+import { onExit } from "signal-exit";
 import writeFileAtomic from "write-file-atomic";
 
 /** The file's bytes. `what` is a noun for messages, such as "model". */
@@ -32,12 +34,15 @@ export async function writeWhole(path: string, data: string | Uint8Array): Promi
 /** As {@link writeWhole}, for more than memory should hold. An error of `parts` passes through. */
 export async function writeParts(path: string, parts: AsyncIterable<string>): Promise<void> {
   const partial = `${path}.${process.pid}.partial`;
+  const forget = onExit(() => rmSync(partial, { force: true }));
   try {
     await writeFile(partial, parts);
     await rename(partial, path);
   } catch (cause) {
     await rm(partial, { force: true });
     throw (cause as NodeJS.ErrnoException).syscall ? writeError(path, cause) : cause;
+  } finally {
+    forget();
   }
 }
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { formatCsv } from "@quantab/datasets";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { MASS, penguins } from "../fixtures/penguins.js";
 import { loadModel } from "../index.js";
 
@@ -142,7 +142,24 @@ describe("an earlier file at --out", () => {
     expect(readdirSync(at(".")).filter((name) => name.startsWith("answers"))).toEqual(["answers"]);
   });
 
-  test("survives a killed one", async () => {
+  test("survives Ctrl-C during a prediction, which leaves nothing beside it", async () => {
+    const beside = () => readdirSync(cwd).filter((name) => name.startsWith("halted"));
+    copyFileSync(at("model"), at("halted"));
+    writeFileSync(
+      at("long.csv"),
+      csvOf(unseen) +
+        csvOf(unseen)
+          .replace(/.*\r?\n/, "")
+          .repeat(5000),
+    );
+    const done = quantab("predict", "model", "long.csv", "--out", "halted");
+    await vi.waitUntil(() => beside().length === 2, { timeout: 20_000, interval: 10 });
+    done.child.kill("SIGINT");
+    await done;
+    expect([done.child.signalCode, beside(), isUntouched("halted")]).toEqual(["SIGINT", ["halted"], true]);
+  });
+
+  test("survives a killed fit", async () => {
     await interrupted("killed", "SIGKILL");
     expect(isUntouched("killed")).toBe(true);
   });
