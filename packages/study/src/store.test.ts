@@ -95,6 +95,7 @@ test("a table's hash tells a gap from a zero, and not one NaN from another", () 
 });
 
 test("a queue's address is shown without its password", () => {
+  expect(parseQueue({ url: "rediss://localhost" }).client.tls).toEqual({ servername: "localhost" });
   expect(parseQueue({ url: "rediss://me:p%40ss@[::1]:7000/2" })).toEqual({
     label: "rediss://[::1]:7000/2",
     client: { host: "::1", port: 7000, db: 2, username: "me", password: "p@ss", tls: {} },

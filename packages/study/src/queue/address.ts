@@ -1,4 +1,5 @@
 /** Where the queue's server is. The password is parted from the rest here, and goes only to the client. */
+import { isIP } from "node:net";
 import { UsageError } from "@quantab/core";
 
 /** A Redis or Valkey server. */
@@ -29,13 +30,15 @@ export function parseQueue({ url, password }: QueueOptions): Address {
     const { protocol, host, hostname, pathname, search, hash } = parsed;
     // An "@" past the host means that a "/", "?" or "#" in the password cut it short.
     if (/^rediss?:$/.test(protocol) && hostname && /^(\/\d*)?$/.test(pathname + search + hash)) {
+      const name = hostname.replace(/^\[|\]$/g, "");
       const client = {
-        host: hostname.replace(/^\[|\]$/g, ""),
+        host: name,
         port: Number(parsed.port || 6379),
         db: Number(pathname.slice(1)),
         username: decodeURIComponent(parsed.username) || undefined,
         password: decodeURIComponent(parsed.password) || password,
-        ...(protocol === "rediss:" && { tls: {} }),
+        // Hosted servers route by the name in the handshake, which Node sends only when told to.
+        ...(protocol === "rediss:" && { tls: isIP(name) ? {} : { servername: name } }),
       };
       return { label: `${protocol}//${host}${pathname}`, client };
     }

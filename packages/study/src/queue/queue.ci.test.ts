@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { inspect } from "node:util";
 import { serialize } from "node:v8";
 import { Redis } from "ioredis";
@@ -122,6 +124,23 @@ test("a wrong password and a missing server are explained at once, without the p
   expect(await failure({ url: bare, password: "guess" })).toMatch(/^(?!.*guess).*did not accept/s);
   await server.kill();
   expect(await failure({ url })).toMatch(/^(?!.*sesame).*Cannot use the queue .*ECONNREFUSED/s);
+});
+
+test("a study runs over TLS, and only with a certificate that it trusts", async () => {
+  const [keys, folder] = [newFolder(), newFolder()];
+  const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => join(keys, name));
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split(" ");
+  execFileSync("openssl", [...request, "-keyout", key, "-out", certificate], { stdio: "pipe" });
+  await server.kill();
+  const files = ["--tls-key-file", key, "--tls-cert-file", certificate];
+  await startRedis(0, PASSWORD, ["--tls-port", String(port), "--tls-auth-clients", "no", ...files]);
+
+  url = `rediss://:${PASSWORD}@localhost:${port}`;
+  await expect(runPlan(toyRequest(folder, { plan: ONE, queue: { url } }))).rejects.toThrow(/self.signed/);
+  const trust = { NODE_EXTRA_CA_CERTS: certificate };
+  startToy({ url }, trust);
+  expect(await startToy({ folder, url, plan: ONE }, trust).ended).toBe(0);
+  expect(timeless(folder)).toEqual(await localRun(ONE));
 });
 
 test("a dataset of several pieces arrives whole, or not at all", async () => {
