@@ -124,7 +124,7 @@ function standingsTable({ standings }: Comparison): Markup {
       cell(`${standing.wins} / ${standing.ties} / ${standing.losses}`),
       cell(standing.normalisedScore.toFixed(3)),
       cell(standing.eloBounded ? standing.elo.toFixed(0) : "–"),
-      range(standing.eloBounded ? standing.eloInterval.map((end) => end.toFixed(0)) : ["no bound"]),
+      range(standing.eloIntervalBounded ? standing.eloInterval.map((end) => end.toFixed(0)) : ["no bound"]),
       cell(`${signed(standing.changePercent)}%`),
       range(standing.changeInterval.map((end) => signed(end, 1))),
     ],

@@ -76,6 +76,24 @@ describe("by hand", () => {
     expect(standings.first.elo).toBeGreaterThan(2000);
   });
 
+  test("an interval is flagged for a method that resamples often leave without a win", () => {
+    // "rare" wins on 1 of 20 datasets, which a resample lacks with probability 0.95²⁰ = 36%. The other two
+    // share their wins evenly, and a resample is one-sided with probability 2 · 0.5²⁰.
+    const errors = (of: (dataset: number) => number) => Array.from({ length: 20 }, (_, i) => of(i));
+    const { base, peer, rare } = standingsOf(
+      scoresOf({
+        base: errors((i) => 2 + (i % 2)),
+        peer: errors((i) => 3 - (i % 2)),
+        rare: errors((i) => (i ? 9 : 1)),
+      }),
+    );
+    expect([base, peer, rare].map((each) => [each.eloBounded, each.eloIntervalBounded])).toEqual([
+      [true, true],
+      [true, true],
+      [true, false],
+    ]);
+  });
+
   test("the paired change is a geometric mean, and its interval over two datasets runs from one to the other", () => {
     // The ratios are 0.5 and 0.98, and √0.49 = 0.7.
     const { other } = standingsOf(scoresOf({ base: [2, 100], other: [1, 98] }));

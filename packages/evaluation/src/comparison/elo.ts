@@ -14,6 +14,11 @@ export interface Rating {
    * gap then comes from the fit's penalty, and only its sign means anything.
    */
   readonly eloBounded: boolean;
+  /**
+   * False if the rating is unbounded, or if over 2.5% of the resamples put no bound on its gap to most of the
+   * field, as happens with few datasets. The penalty then sets an end of the interval.
+   */
+  readonly eloIntervalBounded: boolean;
 }
 
 const ROUNDS = 200;
@@ -31,20 +36,25 @@ export function rateMethods(errors: readonly number[][][], anchor: number, gener
   };
   const wins = total(new Int32Array(games.length).fill(1));
   const strengths = fitStrengths(wins);
-  const resampled = Array.from({ length: ROUNDS }, () =>
-    fitStrengths(total(drawCounts(games.length, generator))),
-  );
-
   const methods = strengths.length;
-  const below = reachable(anchor, methods, (a, b) => wins[a * methods + b] > 0);
-  const above = reachable(anchor, methods, (a, b) => wins[b * methods + a] > 0);
+  const resampled = Array.from({ length: ROUNDS }, () => {
+    const drawn = total(drawCounts(games.length, generator));
+    const fitted = fitStrengths(drawn);
+    // Groups that are bound together do not interleave, so one that holds most of the field holds its median.
+    const group = boundTo(fitted.indexOf(fitted.toSorted()[methods >> 1]), drawn, methods);
+    return { fitted, field: group.size > methods / 2 ? group : undefined };
+  });
+
+  const anchored = boundTo(anchor, wins, methods);
   const toElo = (strength: number): number => 1000 + 400 * (strength - strengths[anchor]);
   return Array.from(strengths, (strength, method) => {
-    const [low, high] = percentileInterval(resampled.map((round) => round[method]));
+    const [low, high] = percentileInterval(resampled.map(({ fitted }) => fitted[method]));
+    const loose = resampled.filter(({ field }) => !field?.has(method)).length;
     return {
       elo: toElo(strength),
       eloInterval: [toElo(Math.min(low, strength)), toElo(Math.max(high, strength))],
-      eloBounded: below.has(method) && above.has(method),
+      eloBounded: anchored.has(method),
+      eloIntervalBounded: anchored.has(method) && loose <= 0.025 * ROUNDS,
     };
   });
 }
@@ -65,10 +75,14 @@ function playDataset(splits: readonly number[][]): Float64Array {
   return wins;
 }
 
-/**
- * The methods that a chain of `leads` joins to `start`. A rating is finite without a penalty if chains run
- * both ways.
- */
+/** The methods whose gap to `start` is finite without a penalty: chains of wins join them to it both ways. */
+function boundTo(start: number, wins: Float64Array, methods: number): Set<number> {
+  const below = reachable(start, methods, (a, b) => wins[a * methods + b] > 0);
+  const above = reachable(start, methods, (a, b) => wins[b * methods + a] > 0);
+  return new Set([...below].filter((method) => above.has(method)));
+}
+
+/** The methods that a chain of `leads` joins to `start`. */
 function reachable(
   start: number,
   methods: number,

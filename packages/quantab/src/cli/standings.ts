@@ -43,7 +43,7 @@ function describe({ baseline, datasets, standings }: Comparison): string[] {
     `${standing.wins}/${standing.ties}/${standing.losses}`,
     standing.normalisedScore.toFixed(3),
     standing.eloBounded ? standing.elo.toFixed(0) : "-",
-    standing.eloBounded ? standing.eloInterval.map((end) => end.toFixed(0)).join(" to ") : "no bound",
+    standing.eloIntervalBounded ? standing.eloInterval.map((end) => end.toFixed(0)).join(" to ") : "no bound",
     signed(standing.changePercent, 2),
     standing.changeInterval.map((end) => signed(end, 1)).join(" to "),
   ]);
