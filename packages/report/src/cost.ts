@@ -35,7 +35,8 @@ function gainAgainstCost(costs: readonly Cost[], { standings, baseline }: Compar
     { title: "Gain against cost", note },
     {
       x: {
-        type: "log",
+        // A log scale puts no tick in a narrow range.
+        type: ranked[ranked.length - 1].seconds > 10 * ranked[0].seconds ? "log" : "linear",
         label: "Seconds for one scored fit, with its share of the tuning",
         inset: 14,
         ticks: 4,

@@ -48,6 +48,9 @@ export function warningList(warnings: readonly Warning[] = []): Content {
   );
 }
 
+/** A table of more rows scrolls under its heads. */
+const SHOWN_WHOLE = 40;
+
 /** A table that scrolls within the page. Each row has a name, and then its `td` elements. */
 export function table(
   heads: readonly string[],
@@ -56,7 +59,7 @@ export function table(
 ): Markup {
   const head = (text: string, scope: string): Markup =>
     html`<th scope="${scope}" title="${text}">${text}</th>`;
-  return html`<div class="scroll ${names}" tabindex="0"><table>
+  return html`<div class="scroll ${names} ${rows.length > SHOWN_WHOLE ? "long" : ""}" tabindex="0"><table>
 <thead><tr>${heads.map((text) => head(text, "col"))}</tr></thead>
 <tbody>${rows.map(({ name, cells }) => html`<tr>${head(name, "row")}${cells}</tr>\n`)}</tbody>
 </table></div>`;

@@ -64,6 +64,13 @@ test("gain is drawn against cost, with the methods numbered from the cheapest", 
   expect(page).toContain("1: mse; 2: quantile; 3: adaqr; 4: huber.");
 });
 
+test("costs that are nearly equal still get a numbered axis", () => {
+  const report = studyReport();
+  const costs = report.costs.map((cost, i) => ({ ...cost, tuningSeconds: 0, runSeconds: 18.3 + 0.3 * i }));
+  const labels = `figure[aria-label="Gain against cost"] [aria-label="x-axis tick label"] text`;
+  expect(textsOf(renderStudy({ ...report, costs }), labels).filter(Boolean).length).toBeGreaterThan(1);
+});
+
 test("a model's page does not grow with the table", () => {
   const page = renderModel(modelReport(undefined, 20_000));
   expect(select(page, `figure[aria-label="Predicted against actual"] circle`)).toHaveLength(2000);

@@ -48,7 +48,8 @@ figure text { white-space: pre; }
 .key { display: flex; flex-wrap: wrap; gap: 0 1rem; color: var(--muted); font-size: 0.8rem; }
 .key i { display: inline-block; width: 1rem; margin-right: 0.35rem; border-top: 2px solid; vertical-align: middle; }
 
-.scroll { max-height: 44rem; overflow: auto; }
+.scroll { overflow: auto; }
+.long { max-height: 44rem; }
 table { width: 100%; border-spacing: 0; font-size: 0.85rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.3rem 0.6rem; border-bottom: 1px solid var(--rule); text-align: right; white-space: nowrap; }
 th { position: sticky; max-width: min(20rem, 38vw); overflow: hidden; text-overflow: ellipsis; }
@@ -65,5 +66,5 @@ td small { color: var(--muted); font-size: 0.75rem; font-weight: 400; }
 .win::after { content: "▲"; color: var(--better); }
 .loss::after { content: "▼"; color: var(--worse); }
 .best { font-weight: 700; }
-@media print { .scroll { max-height: none; } nav { display: none; } figure { break-inside: avoid; } }
+@media print { .long { max-height: none; } nav { display: none; } figure { break-inside: avoid; } }
 `;
