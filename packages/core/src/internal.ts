@@ -9,3 +9,4 @@ export {
   traceForward,
   traceWeights,
 } from "./network.js";
+export { describeSearch, flawOfSearch } from "./search.js";

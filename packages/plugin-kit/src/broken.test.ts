@@ -51,6 +51,23 @@ describe("a declaration", () => {
         "is rebuilt",
         /JSON/,
       ],
+      ["misspells a field", { options: { rate: { ...rate, serach: {} } } }, "declares", /"serach"/],
+      ...(
+        [
+          [{ kind: "loguniform", low: 1, high: 2 }, /not "loguniform"/],
+          [{ kind: "log", low: 0, high: 2 }, /above 0, not 0/],
+          [{ kind: "uniform", low: 2, high: 1 }, /not 2 and 1/],
+          [{ kind: "uniform", low: 1, high: 2, steps: 1 }, /"steps"/],
+          [{ kind: "choice", values: [] }, /list of "values"/],
+        ] as const
+      ).map(
+        ([search, message]): Flaw<object> => [
+          `searches ${JSON.stringify(search)}`,
+          { options: { rate: { ...rate, search } } },
+          "declares",
+          message,
+        ],
+      ),
       [
         "searches out of bounds",
         { options: { rate: { ...rate, search: { kind: "uniform", low: 0, high: 1 } } } },
@@ -106,6 +123,7 @@ describe("an objective", () => {
       "keeps the axes",
       /predict has shape \[1, 7, 1\]/,
     ],
+    ["takes the logarithm of an error", { loss: (c) => error(c).log() }, "scores each member", /holds NaN/],
     ["halves its gradient", { loss: halfSlope }, "has the gradients", /"output" is off by 50%/],
     [
       "trains its members as one",

@@ -3,12 +3,17 @@ import {
   type HasDefinition,
   isPlugin,
   type Json,
+  listNames,
   type Plugin,
   type PluginKind,
   type SearchSpace,
   UsageError,
 } from "@quantab/core";
+import { flawOfSearch } from "@quantab/core/internal";
 import { type Claims, demand, demandSame } from "./check.js";
+
+const OPTION_FIELDS = "type default description min max above below choices of search".split(" ");
+const SEARCH_FIELDS = "kind low high step complement floor values when".split(" ");
 
 /** A way to a new plugin, with the options of the given one, or for a factory with its defaults. */
 export function builderOf<Methods>(given: HasDefinition<Methods>, kind: PluginKind): () => Plugin<Methods> {
@@ -45,6 +50,16 @@ export const declarationClaims: Claims<Plugin> = {
     demandSame(rebuilt.options, options, "The options change on their way through JSON.");
   },
 
+  "declares its options in known words"({ definition }) {
+    for (const [key, option] of Object.entries(definition.options)) {
+      demandFields(`The option "${key}"`, option, OPTION_FIELDS);
+      if (!option.search) continue;
+      const [what, flaw] = [`The search space of "${key}"`, flawOfSearch(option.search)];
+      demandFields(what, option.search, SEARCH_FIELDS);
+      demand(!flaw, `${what} is wrong. ${flaw}`);
+    }
+  },
+
   "accepts the ends of its search spaces"({ definition }) {
     for (const [key, { search }] of Object.entries(definition.options)) {
       for (const value of search ? endsOf(search) : []) {
@@ -57,6 +72,12 @@ export const declarationClaims: Claims<Plugin> = {
     }
   },
 };
+
+function demandFields(what: string, given: object, known: readonly string[]): void {
+  for (const field of Object.keys(given)) {
+    demand(known.includes(field), `${what} has the field "${field}", which is none of ${listNames(known)}.`);
+  }
+}
 
 function endsOf(search: SearchSpace): readonly Json[] {
   const unflagged = search.when ? [search.when.otherwise] : [];

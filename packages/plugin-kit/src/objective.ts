@@ -92,6 +92,7 @@ const claims: Claims<Objective> = {
         "float64",
       ).flat();
     });
+    demandFinite("The first member's result", before, "Guard each logarithm, root and division.");
     demandClose(before, after, "One member's results depend on another's. Do not reduce over axis 0.");
   },
 

@@ -5,8 +5,10 @@ import {
   type Options,
   type OptionValues,
   type SearchSpace,
+  UsageError,
   unknownName,
 } from "@quantab/core";
+import { flawOfSearch } from "@quantab/core/internal";
 import type { Parts, Trainer } from "./job.js";
 import type { Config } from "./records.js";
 import { propose, type Space, valuesOf } from "./tpe.js";
@@ -46,6 +48,13 @@ export function tunable(
       free.push(name);
       const search = name in overrides ? overrides[name] : declaration.search;
       if (!search) continue;
+      const flaw = flawOfSearch(search);
+      if (flaw) {
+        throw new UsageError(`The search space of "${name}" is wrong. ${flaw}`, {
+          code: "bad_option",
+          option: name,
+        });
+      }
       // A flag belongs to the plugin that names it: RealMLP's governs its own options and those it hints at.
       const owner = hints[option]?.search ? "backbone" : section;
       const when = search.when && { ...search.when, flag: `${owner}?${search.when.flag}` };

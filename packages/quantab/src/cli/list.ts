@@ -3,8 +3,10 @@ import {
   type Options,
   type PluginDefinition,
   type PluginKind,
+  type SearchSpace,
   unknownName,
 } from "@quantab/core";
+import { describeSearch, flawOfSearch } from "@quantab/core/internal";
 import { TRAINING_OPTIONS } from "@quantab/training";
 import { ENGINE_NAMES } from "../engines.js";
 import { withBuiltIns } from "../registry.js";
@@ -41,13 +43,25 @@ export async function runList(
   print("TRAINING", ...describeOptions(TRAINING_OPTIONS), "", "ENGINES", `  ${ENGINE_NAMES.join(", ")}`);
 }
 
-function describePlugin({ name, description, options }: PluginDefinition): string[] {
-  return [`  ${name}: ${description}`, ...describeOptions(options)];
+function describePlugin({ name, description, options, hints }: PluginDefinition): string[] {
+  const hinted = Object.entries(hints).flatMap(([partner, each]) =>
+    Object.entries(each).map(([option, hint]) => {
+      const value = hint.default === undefined ? "" : ` = ${JSON.stringify(hint.default)}`;
+      return `      With it, ${partner}.${option}${value}.${hint.search === null ? " Not tuned." : tuning(hint.search)}`;
+    }),
+  );
+  return [`  ${name}: ${description}`, ...describeOptions(options), ...hinted];
 }
 
 function describeOptions(options: Options): string[] {
   return Object.entries(options).map(
     ([name, option]) =>
-      `      ${name} = ${JSON.stringify(option.default)} (${describeOption(option)}). ${option.description}`,
+      `      ${name} = ${JSON.stringify(option.default)} (${describeOption(option)}). ${option.description}${tuning(option.search)}`,
   );
+}
+
+function tuning(search: SearchSpace | undefined): string {
+  if (!search) return "";
+  const flaw = flawOfSearch(search);
+  return flaw ? ` Its search space is wrong. ${flaw}` : ` Tuned ${describeSearch(search)}.`;
 }
