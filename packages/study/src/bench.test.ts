@@ -158,6 +158,14 @@ describe("a changed plan", () => {
     expect(timeless(folder)).toEqual(before);
   });
 
+  test("is refused when it is only counted, unless the method has done nothing but fail", async () => {
+    const plan = { ...ONE, methods: [{ name: "mine", objective: "broken" }, {}] };
+    const { folder } = await run(plan);
+    const count = (change) => countPlan(toyRequest(folder, { plan: { ...plan, ...change } }));
+    expect(() => count({ trials: 3 })).toThrow(/"net\/plain" has changed .*trials was 2 and is now 3/);
+    expect(count({ methods: [{ name: "mine" }, {}] }).methods).toBe(2);
+  });
+
   test("is refused when a plugin's version has moved", async () => {
     const { folder } = await run(ONE);
     await expect(run(ONE, folder, "2")).rejects.toThrow('objective plain was "1" and is now "2"');

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { type HasDefinition, specOf, type Warning } from "@quantab/core";
 import { createCell, missingSeeds } from "./cell.js";
-import { checkKind, differences, register } from "./changes.js";
+import { checkKind, checkMethods, differences, register } from "./changes.js";
 import { checkCount } from "./count.js";
 import { databasePath } from "./database.js";
 import { type Executor, localExecutor, type Split } from "./executor.js";
@@ -71,7 +71,7 @@ export interface PlanSize {
 /** About what a prediction takes as JSON, in the database and once more in its journal. */
 const BYTES_PER_PREDICTION = 48;
 
-/** Checks a plan and counts its runs. It loads no dataset and writes nothing. */
+/** Checks a plan, also against the methods that its study has run, and counts its runs. It loads no dataset and writes nothing. */
 export function countPlan(
   request: Pick<PlanRequest, "plan" | "trainer" | "loaders"> & { folder?: string },
 ): PlanSize {
@@ -81,6 +81,15 @@ export function countPlan(
   const splits = countSplits(plan);
   const { folder } = request;
   const study = folder !== undefined && existsSync(databasePath(folder)) ? readStudy(folder) : undefined;
+  if (folder !== undefined && study) {
+    const runs = [...study.results, ...study.trials.filter(({ state }) => state !== "failed")];
+    const ran = new Set(runs.map(({ method }) => method));
+    checkMethods(
+      folder,
+      study.methods.filter(({ name }) => ran.has(name)),
+      methods.map(({ record }) => record),
+    );
+  }
   const known = study?.datasets.filter(({ source }) =>
     specs.some((spec) => differences(spec, source).length === 0),
   );

@@ -3,6 +3,8 @@ import { DataError, type Json, listNames, UsageError, type Warning } from "@quan
 import type { DatasetRecord, MethodRecord } from "./records.js";
 import type { Writer } from "./writer.js";
 
+const ADVICE = "Undo the change, or use another --study folder";
+
 /** Records what is about to run, after checking it against what has run. The warnings tell how the plan differs. */
 export function register(
   writer: Writer,
@@ -11,28 +13,17 @@ export function register(
 ): Warning[] {
   const datasets = writer.select("datasets").filter(({ name }) => hasRuns(writer, { dataset: name }));
   const methods = writer.select("methods").filter(({ name }) => hasRuns(writer, { method: name }));
-  const advice = "Undo the change, or use another --study folder";
   for (const was of datasets) {
     const now = planned.datasets.find(({ name }) => name === was.name) ?? was;
     if (now.hash !== was.hash) {
       throw new DataError(
         `The dataset "${was.name}" has changed since the study in ${folder} ran on it: its SHA-256 began ` +
-          `${was.hash.slice(0, 12)} and now begins ${now.hash.slice(0, 12)}. ${advice}.`,
+          `${was.hash.slice(0, 12)} and now begins ${now.hash.slice(0, 12)}. ${ADVICE}.`,
         { code: "dataset_changed", dataset: was.name },
       );
     }
   }
-  for (const was of methods) {
-    const now = planned.methods.find(({ name }) => name === was.name) ?? was;
-    const changes = differences(was.definition, now.definition);
-    if (changes.length > 0) {
-      const more = changes.length > 3 ? `; and ${changes.length - 3} more` : "";
-      throw new UsageError(
-        `"${was.name}" has changed since the study in ${folder} ran it: ${changes.slice(0, 3).join("; ")}${more}. ${advice}.`,
-        { code: "plan_changed", method: was.name, changes },
-      );
-    }
-  }
+  checkMethods(folder, methods, planned.methods);
   const warnings: Warning[] = [];
   const merge = <Named extends { name: string }>(
     what: string,
@@ -64,6 +55,25 @@ export function register(
     }
   });
   return warnings;
+}
+
+/** Refuses a method that is not what it was when it `ran`. */
+export function checkMethods(
+  folder: string,
+  ran: readonly MethodRecord[],
+  planned: readonly MethodRecord[],
+): void {
+  for (const was of ran) {
+    const now = planned.find(({ name }) => name === was.name) ?? was;
+    const changes = differences(was.definition, now.definition);
+    if (changes.length > 0) {
+      const more = changes.length > 3 ? `; and ${changes.length - 3} more` : "";
+      throw new UsageError(
+        `"${was.name}" has changed since the study in ${folder} ran it: ${changes.slice(0, 3).join("; ")}${more}. ${ADVICE}.`,
+        { code: "plan_changed", method: was.name, changes },
+      );
+    }
+  }
 }
 
 /** Keeps a single search and a plan out of each other's folders. A search's one method has no seeds. */

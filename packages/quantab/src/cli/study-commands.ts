@@ -42,10 +42,14 @@ export function addStudyCommands(program: Command): void {
     .action(async (data, flags) => (await import("./tune.js")).runTune(data, flags));
 
   addRunFlags(program.command("bench").description("tune and compare methods over datasets and seeds"))
-    .argument("<plan>", "a JSON file, or a shipped plan: quick, reduced, figure-1, table-1 to table-6, or e5")
+    .argument(
+      "<plan>",
+      "a JSON file, or a shipped plan: quick, reduced, figure-1, table-1 to table-6, e5, " +
+        "adaptation, aggregation, context or composition",
+    )
     .option("--study <folder>", STUDY)
     .option("--queue <url>", `hand the runs to workers at ${QUEUE}`)
-    .option("--dry-run", "check the plan and count its runs")
+    .option("--dry-run", "check the plan and count its runs, without reading its datasets")
     .action(async (plan, flags) => (await import("./bench.js")).runBench(plan, flags));
 
   addRunFlags(program.command("worker").description("train the runs that `bench --queue` hands out"))
