@@ -1,13 +1,23 @@
 import { join } from "node:path";
 import { studyToCsv } from "@quantab/study";
-import { readStudy, studyToJson } from "@quantab/study/store";
+import { readStudy, type StudyRecords, studyToJson } from "@quantab/study/store";
 import { checkOutput, writeWhole } from "../files.js";
+import { printWarnings } from "./print.js";
 import type { ExportFlags } from "./study-commands.js";
 
 export async function runExport(folder: string, { list, json, out }: ExportFlags): Promise<void> {
   if (out !== undefined) await checkOutput(out, [join(folder, "study.sqlite")]);
   const study = readStudy(folder, { trials: json || list === "trials" });
   const text = json ? studyToJson(study) : studyToCsv(study, list);
+  if (!json) printWarnings(surprises(study, list, out).map((message) => ({ code: "export", message })));
   if (out === undefined) process.stdout.write(text);
   else await writeWhole(out, text);
+}
+
+function surprises({ methods }: StudyRecords, list: string, out = ""): string[] {
+  const tuned = list === "results" && methods[0]?.seeds === 0;
+  return [
+    ...(tuned ? ['A study of "tune" has no results. Ask for its trials with --list trials.'] : []),
+    ...(/\.json$/i.test(out) ? [`${out} is written as CSV. Add --json for JSON.`] : []),
+  ];
 }

@@ -94,11 +94,13 @@ test("a worker trains an outside plugin to the local results, and a failing one 
   });
   expect([await coordinator.ended, await worker.kill("SIGTERM")]).toEqual([1, 0]);
   expect(timeless(queued)).toEqual(timeless(local));
+  expect(worker.output).toMatch(/"penguins": complete in .* \(mlp, absolute, seed 1\)/);
   expect(coordinator.output + worker.output).not.toContain("sesame");
 
   expect((await quantab("export", queued)).output).toMatch(
     /^dataset,.*,test_rmse,.*\n(penguins,0,mlp\/absolute,.*\n){2}$/,
   );
+  expect((await quantab("export", queued, "--out", `${local}/all.json`)).output).toContain("Add --json");
   const counted = await quantab("bench", plan, "--study", queued, "--plugin", plugin, "--dry-run");
   expect(counted.output).toMatch(/runs in all +6\nruns left +2\n$/);
 });

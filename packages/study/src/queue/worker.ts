@@ -4,7 +4,7 @@ import { DataError, type Dataset, UsageError, type Warning } from "@quantab/core
 import type { Job as QueuedJob } from "bullmq";
 import { checkCount } from "../count.js";
 import { hashDataset } from "../hash.js";
-import { judge, type Trainer, type Verdict, versionsOf } from "../job.js";
+import { type Job, judge, type Trainer, type Verdict, versionsOf } from "../job.js";
 import { parseQueue, type QueueOptions } from "./address.js";
 import type { Message } from "./connection.js";
 import { fetchDataset } from "./shipment.js";
@@ -24,7 +24,12 @@ export interface WorkerRequest {
   /** Told once it is connected, with the server's address and no password. */
   onReady?(address: string): void;
   /** Told as each run ends. */
-  onRun?(run: { readonly dataset: string; readonly state: string; readonly seconds: number }): void;
+  onRun?(run: {
+    readonly dataset: string;
+    readonly state: string;
+    readonly seconds: number;
+    readonly job: Job;
+  }): void;
   /** Told at once of what the user should know, such as a lost connection. */
   onWarning?(warning: Warning): void;
 }
@@ -69,7 +74,12 @@ export async function runWorker(request: WorkerRequest): Promise<void> {
     const dataset = await datasetOf(message.data);
     if (!dataset) return undefined;
     const verdict = await judge(() => trainer.run(message.job, dataset, signal), signal);
-    request.onRun?.({ dataset: dataset.name, state: verdict.state, seconds: verdict.seconds });
+    request.onRun?.({
+      dataset: dataset.name,
+      state: verdict.state,
+      seconds: verdict.seconds,
+      job: message.job,
+    });
     return verdict;
   };
 
