@@ -62,6 +62,9 @@ beforeAll(() => {
     "package.json": '{ "name": "laplace-loss", "type": "module" }',
     "index.js": LAPLACE,
     "kit.js": KIT,
+    "twin.js": LAPLACE.replace('"laplace"', '"mse"'),
+    "misspelt.js": LAPLACE.replace("above: 0,", 'search: { kind: "loguniform", low: 1, high: 2 },'),
+    "lost.js": 'import "@quantab/model";',
     "config.json": JSON.stringify({
       backbone: { name: "mlp", width: 32 },
       objective: { name: "laplace", floor: 0.1 },
@@ -95,4 +98,28 @@ test("without the plugin, loading names what is missing", () => {
   expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
   expect(stderr).toMatch(/objective "laplace".*--plugin/);
   expect(() => loadModel(readFileSync(join(folder, "mass.quantab")))).toThrow(/objective "laplace"/);
+});
+
+test("list shows search spaces, and warns of a plugin that hides a built-in one", () => {
+  const { stdout, stderr } = quantab("list", "muon", "--plugin", "./twin.js", ...PLUGIN, ...PLUGIN);
+  expect(stderr).toMatch(/^[^\n]*objective "mse" hides another[^\n]*\n$/);
+  expect(stdout).toMatch(/muonLr = .* Tuned from 0\.0001 to 0\.03, on a log scale\./);
+});
+
+test("tuning refuses a search space of an unknown kind", () => {
+  const flags = ["--objective", "laplace", "--trials", "1", "--study", "study", "--out", "tuned.quantab"];
+  const { status, stderr } = quantab(
+    "tune",
+    "train.json",
+    "--target",
+    MASS,
+    ...flags,
+    "--plugin",
+    "./misspelt.js",
+  );
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/"objective.floor" is wrong.*"loguniform"/)]);
+});
+
+test("an import that a git install spells otherwise gets that advice", () => {
+  expect(quantab("list", "--plugin", "./lost.js").stderr).toContain('import "quantab/core"');
 });

@@ -98,7 +98,7 @@ test.concurrent.each([
   [["fit", "absent.csv", "--target", "y", "--out", "m"], /absent\.csv.*no such file/],
   [["fit", "train.csv", "--target", "Mass", "--out", "m"], /"Mass".*"Body Mass \(g\)"/],
   [["fit", "empty.csv", "--target", MASS, "--out", "m"], /no rows/],
-  [[...FIT, "m", "--objective", "adaq"], /no objective "adaq".*"adaqr"/],
+  [[...FIT, "m", "--objective", "adaq"], /no objective "adaq".*"adaqr".*needs --plugin/],
   [[...FIT, "m", "--treads", "2"], /unknown option '--treads'[\s\S]*--threads, /],
   [[...FIT, "m", "--plugin", "./absent.js"], /absent\.js.*no such file/],
   [[...FIT, "train.csv"], /it is also an input/],

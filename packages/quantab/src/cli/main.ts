@@ -2,6 +2,8 @@
 import { CommanderError } from "commander";
 import { createProgram } from "./program.js";
 
+const PLUGIN_NOUNS: readonly unknown[] = ["objective", "backbone", "optimizer", "loader", "plugin"];
+
 /** 0 for success, 1 for a failed run, 2 for a wrong call or bad input. */
 export async function main(args: readonly string[]): Promise<number> {
   // A reader that has seen enough, such as `head`, is no failure.
@@ -13,7 +15,8 @@ export async function main(args: readonly string[]): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     const { isQuantabError } = await import("@quantab/core");
     if (isQuantabError(error)) {
-      process.stderr.write(`error: ${error.message}\n`);
+      const unloaded = error.code === "unknown_name" && PLUGIN_NOUNS.includes(error.details.what);
+      process.stderr.write(`error: ${error.message}${unloaded ? " One of your own needs --plugin." : ""}\n`);
       return error.blame === "input" ? 2 : 1;
     }
     // Anything else is a fault of ours or of a plugin, and its stack says where.
