@@ -52,6 +52,37 @@ export interface Warning {
   readonly message: string;
   /** The column that it concerns, if any. */
   readonly column?: string;
+  /** Where it arose. */
+  readonly details?: WarningDetails;
+}
+
+/** The rows and columns that a warning means. */
+export interface WarningDetails {
+  /** Their names. */
+  readonly columns?: readonly string[];
+  /** Counted from 1, without the header. At most the first 1,000. */
+  readonly rows?: readonly number[];
+  /** How many rows there are in all. */
+  readonly count?: number;
+  /** Whatever else locates the cause, such as a file's lines. */
+  readonly [field: string]: unknown;
+}
+
+const MOST_NAMED_ROWS = 1000;
+
+/** Positions from 0, as a warning names them: a `phrase` such as "rows 3, 8 and 21", and its `details`. */
+export function nameRows(
+  positions: ArrayLike<number>,
+  firstRow = 0,
+): { phrase: string; details: { rows: number[]; count: number } } {
+  const count = positions.length;
+  const rows = Array.from(
+    { length: Math.min(count, MOST_NAMED_ROWS) },
+    (_, i) => firstRow + positions[i] + 1,
+  );
+  const shown = count > 6 ? [...rows.slice(0, 5), `${count - 5} more`] : rows;
+  const phrase = count === 1 ? `row ${rows[0]}` : `rows ${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+  return { phrase, details: { rows, count } };
 }
 
 /** Quotes names for a message, and cuts a long list short. */

@@ -22,6 +22,7 @@ export {
   UsageError,
   unknownName,
   type Warning,
+  type WarningDetails,
 } from "./errors.js";
 export {
   defineEstimator,

@@ -1,4 +1,6 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
+
+export { nameRows } from "./errors.js";
 export {
   type Ensemble,
   feedRows,

@@ -9,7 +9,7 @@ import {
   type Warning,
 } from "@quantab/core";
 import { logLoss, rmse } from "@quantab/evaluation";
-import type { LabelledRows } from "./scores.js";
+import type { LabelledRows } from "./labelled.js";
 
 /** What one column is worth. */
 export interface Importance {

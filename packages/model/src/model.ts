@@ -15,7 +15,8 @@ import { type Calibration, calibratedQuantiles, unsupportedLevels } from "@quant
 import { conform, type Schema } from "@quantab/preprocessing";
 import { type Contents, writeModel } from "./file.js";
 import { type Explanation, permutationImportance } from "./importance.js";
-import { type Evaluation, labelled, score } from "./scores.js";
+import { labelled } from "./labelled.js";
+import { type Evaluation, score } from "./scores.js";
 import type { Summary } from "./summary.js";
 
 /** Records, or a table from one of Quantab's readers. Columns are matched by name, and others are passed over. */

@@ -48,7 +48,7 @@ export interface FreshModel extends Model {
 
 /** What differs between Node and a browser. */
 export interface Host<Source> {
-  read(source: Source): Promise<{ table: Table; warnings: readonly Warning[] }>;
+  read(source: Source, options: FitOptions<Source>): Promise<{ table: Table; warnings: readonly Warning[] }>;
   startEngine(options: FitOptions<Source>): Promise<{ engine: Engine; warnings: readonly Warning[] }>;
 }
 
@@ -149,7 +149,7 @@ async function readTables<Source>(
   literal: boolean,
 ): Promise<{ prepared: Prepared; warnings: Warning[] }> {
   const read = async (source: Source): Promise<{ table: Table; warnings: Warning[] }> => {
-    const found = await host.read(source);
+    const found = await host.read(source, options);
     const { table, warnings } = withoutTotals(found.table, options.target);
     return { table, warnings: [...found.warnings, ...warnings] };
   };

@@ -13,6 +13,7 @@ import type { Summary } from "@quantab/model";
 import { storeEnsemble } from "@quantab/model/internal";
 import type { FitOptions } from "./options.js";
 import type { Prepared } from "./prepare.js";
+import { splitRows } from "./splits.js";
 
 export interface Learnt extends Omit<Fitted, "notes"> {
   readonly estimator?: PluginSpec;
@@ -56,7 +57,9 @@ export async function fitEstimator(
   }
   // Left to itself an estimator holds out random rows, which would leak across times and groups.
   const made =
-    prepared.validation || time !== undefined || group !== undefined ? prepared.split(1) : undefined;
+    prepared.validation || time !== undefined || group !== undefined
+      ? splitRows(prepared, 1, context.seed)
+      : undefined;
   const { train, validation } = made?.splits[0] ?? { train: prepared.train };
   const classes = prepared.classes?.length ?? 0;
   const { notes, ...fitted } = await estimator.fit({ ...context, classes, train, validation });

@@ -15,6 +15,7 @@ import {
 import type { Learnt } from "./learnt.js";
 import { type Prepared, partOf } from "./prepare.js";
 import type { Plan } from "./presets.js";
+import { splitRows } from "./splits.js";
 
 /** More held-out rows than this would take time and hardly move a quantile. */
 const MOST_CALIBRATION_ROWS = 10_000;
@@ -22,12 +23,12 @@ const MOST_CALIBRATION_ROWS = 10_000;
 const LEAST_SHARE = 0.05;
 
 export async function fitNetworks(
-  { split }: Prepared,
+  prepared: Prepared,
   plan: Plan,
   nonNegative: boolean,
   context: PortfolioContext,
 ): Promise<Learnt> {
-  const { splits: allSplits, description } = split(plan.folds);
+  const { splits: allSplits, description } = splitRows(prepared, plan.folds, context.seed);
   const { entrants, diverged } = await trainPortfolio(plan.candidates, allSplits, context);
   context.report({ phase: "calibrating", fraction: 1 });
   const splits = allSplits.slice(0, entrants[0].runs.length);

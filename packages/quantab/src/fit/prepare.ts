@@ -1,15 +1,6 @@
-/** From the user's tables and column options to features, targets and splits. */
-import {
-  createGenerator,
-  DataError,
-  selectRows,
-  type Table,
-  takeRows,
-  UsageError,
-  type Warning,
-} from "@quantab/core";
+/** From the user's tables and column options to features and targets. */
+import { DataError, selectRows, type Table, takeRows, UsageError, type Warning } from "@quantab/core";
 import { nameKey } from "@quantab/core/rows";
-import { makeFolds } from "@quantab/datasets/portable";
 import type { Summary } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
 import {
@@ -20,7 +11,7 @@ import {
   readTimes,
   type Schema,
 } from "@quantab/preprocessing";
-import type { Part, TableSplit } from "@quantab/training/internal";
+import type { Part } from "@quantab/training/internal";
 import type { FitOptions } from "./options.js";
 
 /** With fewer rows, nothing can be both learnt and checked. */
@@ -37,14 +28,15 @@ export interface Prepared {
   readonly train: Part;
   readonly validation?: Part;
   readonly warnings: readonly Warning[];
-  /** False when there can be only one split: the user's own, or one in time. */
-  readonly canFold: boolean;
-  /** The user's validation rows as the one split, or else up to `folds` splits of the training rows. */
-  split(folds: number): { splits: TableSplit[]; description: string };
+  /** Each training row's position in the user's table. */
+  readonly kept: Int32Array;
+  /** By which rows are held out, when the user gives no validation rows. */
+  readonly times?: Float64Array;
+  readonly groups?: Int32Array;
 }
 
 export function prepare(table: Table, options: FitOptions<Table>, literal: boolean): Prepared {
-  const { weight, time, group, ignore = [], categorical = [], seed = 0 } = options;
+  const { weight, time, group, ignore = [], categorical = [] } = options;
   const named = (role: string, names: readonly (string | undefined)[]): string[] =>
     names.flatMap((name) => (name === undefined ? [] : findColumn(table, name, role).name));
   if (table.rows === 0) throw new DataError("The table has no rows.", { code: "empty_table" });
@@ -100,33 +92,6 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
     message: `In the validation rows: ${warning.message}`,
   }));
 
-  const split = (folds: number): { splits: TableSplit[]; description: string } => {
-    if (validation) return { splits: [{ train, validation }], description: "the validation rows" };
-    const made = makeFolds({
-      rows: train.targets.length,
-      folds,
-      generator: createGenerator(seed).fork("folds"),
-      time: time === undefined ? undefined : takeRows(readTimes(findColumn(table, time, "time")), train.kept),
-      group:
-        group === undefined
-          ? undefined
-          : takeRows(readLabels(findColumn(table, group, "group")).codes, train.kept),
-    });
-    const part =
-      made.length > 1 ? `${made.length} folds` : time === undefined ? "a random fifth" : "the latest fifth";
-    return {
-      splits: made.map((fold) => ({
-        train: partOf(train, fold.train),
-        validation: partOf(train, fold.validation),
-      })),
-      description:
-        group === undefined
-          ? part
-          : time === undefined
-            ? `${part}, in whole groups`
-            : "the groups that begin last",
-    };
-  };
   const all = [...warnings, ...train.warnings, ...ofValidation];
   const distinct = [...new Map(all.map((warning) => [warning.message, warning])).values()];
   return {
@@ -136,8 +101,15 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
     dropped,
     train,
     validation,
-    canFold: !validation && time === undefined,
-    split,
+    kept: train.kept,
+    ...(!validation && {
+      times:
+        time === undefined ? undefined : takeRows(readTimes(findColumn(table, time, "time")), train.kept),
+      groups:
+        group === undefined
+          ? undefined
+          : takeRows(readLabels(findColumn(table, group, "group")).codes, train.kept),
+    }),
     warnings: distinct,
   };
 }

@@ -62,11 +62,11 @@ interface Size {
   readonly logShift?: number;
 }
 
-export function planOf(chosen: Chosen, { train, validation, canFold }: Prepared, seed: number): Plan {
+export function planOf(chosen: Chosen, { train, validation, times }: Prepared, seed: number): Plan {
   if (chosen.backbone || chosen.preset === "paper") return singlePlan(chosen, seed);
   const budget: Budget = BUDGETS[chosen.preset];
   const { targets, table } = train;
-  const folds = canFold && table.rows <= budget.mostFoldedRows ? budget.folds : 1;
+  const folds = !validation && !times && table.rows <= budget.mostFoldedRows ? budget.folds : 1;
   const size = {
     rows: validation ? table.rows : table.rows * (1 - 1 / (folds > 1 ? folds : 5)),
     columns: table.columns.length,
