@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { DataError, type Warning } from "@quantab/core";
 import type { Chunk } from "@quantab/core/rows";
-import { BLOCK_BYTES, type ParsedTable, readPieces, readWhole } from "./formats.js";
+import { BLOCK_BYTES, type ParsedTable, type ReadOptions, readPieces, readWhole } from "./formats.js";
 
 /** A chunk holds about this many cells. */
 const CHUNK_CELLS = 2 ** 18;
@@ -17,18 +17,28 @@ const CAUSES: Record<string, string> = {
 };
 
 /** Reads a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file; "-" is standard input. The content tells the format. */
-export function readTable(path: string): Promise<ParsedTable> {
-  return readWhole(blocksOf(path), nameOf(path));
+export function readTable(path: string, options: ReadOptions = {}): Promise<ParsedTable> {
+  return readWhole(blocksOf(path), nameOf(path), options);
 }
 
 /**
  * Reads a file as consecutive tables, at least one. CSV, TSV and JSON Lines take bounded memory; the other
  * formats come as one chunk. The reader's warnings are appended to `warnings` as they arise.
  */
-export async function* readChunks(path: string, warnings: Warning[] = []): AsyncIterable<Chunk> {
+export async function* readChunks(
+  path: string,
+  warnings: Warning[] = [],
+  options: ReadOptions = {},
+): AsyncIterable<Chunk> {
   const witnesses = new Map<string, readonly string[]>();
   let firstRow = 0;
-  for await (const { rows, columns } of readPieces(blocksOf(path), nameOf(path), CHUNK_CELLS, warnings)) {
+  for await (const { rows, columns } of readPieces(
+    blocksOf(path),
+    nameOf(path),
+    CHUNK_CELLS,
+    warnings,
+    options,
+  )) {
     // A short last chunk may not show whether 01/02/2024 puts the day first, so it keeps levels that do.
     const informed = columns.map((column) => {
       if (column.kind !== "text") return column;

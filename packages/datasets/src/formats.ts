@@ -12,6 +12,14 @@ export interface ParsedTable {
   readonly warnings: Warning[];
 }
 
+/** What a reader can be told. An option that a file's format has no use for is passed over. */
+export interface ReadOptions {
+  /** The name of the sheet to read from a workbook. By default, the fullest one that is visible. */
+  readonly sheet?: string;
+  /** The encoding of CSV or JSON, such as "windows-1250" or "shift_jis". By default, the bytes tell it. */
+  readonly encoding?: string;
+}
+
 /** Files are read in blocks of this size. */
 export const BLOCK_BYTES = 2 ** 16;
 
@@ -27,18 +35,26 @@ const FOREIGN: readonly [signature: string, advice: string][] = [
 ];
 
 /** Reads the bytes of a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file. Messages call it `fileName`. */
-export function parseTable(bytes: Uint8Array, fileName: string): Promise<ParsedTable> {
+export function parseTable(
+  bytes: Uint8Array,
+  fileName: string,
+  options: ReadOptions = {},
+): Promise<ParsedTable> {
   async function* blocks(): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < bytes.length; at += BLOCK_BYTES) yield bytes.subarray(at, at + BLOCK_BYTES);
   }
-  return readWhole(blocks(), fileName);
+  return readWhole(blocks(), fileName, options);
 }
 
 /** The whole file as one table. */
-export async function readWhole(blocks: AsyncGenerator<Uint8Array>, name: string): Promise<ParsedTable> {
+export async function readWhole(
+  blocks: AsyncGenerator<Uint8Array>,
+  name: string,
+  options: ReadOptions,
+): Promise<ParsedTable> {
   const warnings: Warning[] = [];
   const tables: Table[] = [];
-  for await (const table of readPieces(blocks, name, Infinity, warnings)) tables.push(table);
+  for await (const table of readPieces(blocks, name, Infinity, warnings, options)) tables.push(table);
   return { table: tables[0], warnings };
 }
 
@@ -51,6 +67,7 @@ export async function* readPieces(
   name: string,
   chunkCells: number,
   warnings: Warning[],
+  { sheet, encoding }: ReadOptions,
 ): AsyncGenerator<Table> {
   try {
     const { first, all: blocks } = await peek(source, 8);
@@ -60,9 +77,9 @@ export async function* readPieces(
     if (signature.startsWith("PAR1\x15")) {
       yield await (await import("./parquet.js")).readParquet(await gather(blocks));
     } else if (signature.startsWith("PK\x03\x04")) {
-      yield await (await import("./xlsx.js")).readXlsx(await gather(blocks), warnings);
+      yield await (await import("./xlsx.js")).readXlsx(await gather(blocks), warnings, sheet);
     } else {
-      const { first: opening, all: texts } = await peek(decodeText(blocks, signature), BLOCK_BYTES);
+      const { first: opening, all: texts } = await peek(decodeText(blocks, signature, encoding), BLOCK_BYTES);
       // A header such as "[mm],[kg]" also starts with a bracket.
       const json = /^\s*(\{\s*["}]|\[\s*[{[\]"])/.test(opening.join("")) || /\.(jsonl?|ndjson)$/i.test(name);
       yield* json ? readJson(texts, chunkCells, warnings) : readCsv(texts, chunkCells, warnings);

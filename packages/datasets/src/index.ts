@@ -11,4 +11,5 @@ export {
   makeFolds,
   type ParsedTable,
   parseTable,
+  type ReadOptions,
 } from "./portable.js";

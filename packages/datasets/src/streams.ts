@@ -27,8 +27,10 @@ export async function peek<Piece extends { length: number }>(
 export async function* decodeText(
   blocks: AsyncIterable<Uint8Array>,
   signature: string,
+  given?: string,
 ): AsyncGenerator<string> {
-  const encoding = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[signature.slice(0, 2)] ?? "utf-8";
+  const encoding =
+    given ?? { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[signature.slice(0, 2)] ?? "utf-8";
   const decoder = new TextDecoder(encoding, { fatal: true });
   const notText = (): DataError =>
     new DataError(

@@ -1,5 +1,5 @@
 /** Excel workbooks. */
-import { DataError, isQuantabError, listNames, type Table, type Warning } from "@quantab/core";
+import { DataError, isQuantabError, listNames, type Table, unknownName, type Warning } from "@quantab/core";
 import { unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { tableFromLines } from "./grid.js";
@@ -11,16 +11,25 @@ const UNPACKED_LIMIT = 2 ** 28;
 const AREA_LIMIT = 20_000_000;
 
 /** The sheet with the most filled cells. A formula gives the value that was last computed for it. */
-export async function readXlsx(file: ArrayBuffer, warnings: Warning[]): Promise<Table> {
+export async function readXlsx(file: ArrayBuffer, warnings: Warning[], name?: string): Promise<Table> {
   try {
     checkArchive(new Uint8Array(file));
     const sheets = await readWorkbook(file);
     const sizes = sheets.map(({ data }) =>
       data.reduce((n, cells) => n + cells.filter((c) => !isBlank(c)).length, 0),
     );
-    const chosen = sheets[sizes.indexOf(Math.max(...sizes))];
+    const chosen =
+      name === undefined
+        ? sheets[sizes.indexOf(Math.max(...sizes))]
+        : sheets.find(({ sheet }) => sheet === name);
+    if (!chosen)
+      throw unknownName(
+        "sheet",
+        String(name),
+        sheets.map(({ sheet }) => sheet),
+      );
     const others = sheets.filter((sheet, i) => sheet !== chosen && sizes[i] > 0).map(({ sheet }) => sheet);
-    if (others.length > 0) {
+    if (name === undefined && others.length > 0) {
       warnings.push({
         code: "other_sheets",
         message: `The fullest sheet, ${JSON.stringify(chosen.sheet)}, is read, and not ${listNames(others)}.`,

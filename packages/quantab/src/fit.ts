@@ -13,7 +13,8 @@ export interface FittedModel extends FreshModel {
 }
 
 const NODE: Host<string | Rows> = {
-  read: (source) => (typeof source === "string" ? readTable(source) : readRows(source)),
+  read: (source, { sheet, encoding }) =>
+    typeof source === "string" ? readTable(source, { sheet, encoding }) : readRows(source),
   startEngine: ({ engine, threads }) => resolveEngine(engine, threads),
 };
 

@@ -54,7 +54,20 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
       option: "study",
     });
   }
-  const { target, categorical, ignore, weight, time, group, task, seed = 0, timeLimitMs } = options;
+  const {
+    target,
+    categorical,
+    ignore,
+    gaps,
+    weight,
+    time,
+    group,
+    task,
+    sheet,
+    encoding,
+    seed = 0,
+    timeLimitMs,
+  } = options;
   const deadline = timeLimitMs
     ? AbortSignal.timeout(Math.min(Math.ceil(timeLimitMs), LONGEST_MS))
     : undefined;
@@ -65,12 +78,15 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
   const { engine, warnings } = await resolveEngine(options.engine, options.threads);
   const tables: Table[] = [];
   for (const source of [data, options.validation].filter((given) => given !== undefined)) {
-    const read = await (typeof source === "string" ? readTable(source) : readRows(source));
+    const read = await (typeof source === "string"
+      ? readTable(source, { sheet, encoding })
+      : readRows(source));
     tables.push(read.table);
     warnings.push(...read.warnings);
   }
 
-  const settings = { target, categorical, ignore, weight, time, group, task };
+  // The sheet and the encoding are no settings: a study knows its data by the hash of what was read.
+  const settings = { target, categorical, ignore, gaps, weight, time, group, task };
   const fitWith = (chosen: Config, limits: Pick<FitOptions, "threads" | "signal">): Promise<FittedModel> =>
     fit(tables[0], { ...settings, ...chosen, validation: tables[1], seed, plugins, engine, ...limits });
   /** The best model of this call, which need not be fitted again; or, failing any, one that was cut short. */

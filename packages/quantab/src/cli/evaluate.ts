@@ -1,10 +1,10 @@
 /** The two commands that judge a model on rows that have the target. */
 import { readTable } from "@quantab/datasets";
-import type { ModelFlags } from "./flags.js";
+import type { ModelFlags, TableFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { aligned, figure, print, printJson, printWarnings } from "./print.js";
 
-interface JudgeFlags extends ModelFlags {
+interface JudgeFlags extends ModelFlags, TableFlags {
   readonly json?: boolean;
   readonly seed?: number;
 }
@@ -24,7 +24,7 @@ const TITLES: Record<string, string> = {
 
 export async function runEvaluate(path: string, data: string, flags: JudgeFlags): Promise<void> {
   const model = await openModelFile(path, flags);
-  const read = await readTable(data);
+  const read = await readTable(data, flags);
   const { scores, warnings } = await model.evaluate(read.table);
   printWarnings([...read.warnings, ...warnings]);
   if (flags.json) printJson(scores);
@@ -33,7 +33,7 @@ export async function runEvaluate(path: string, data: string, flags: JudgeFlags)
 
 export async function runExplain(path: string, data: string, flags: JudgeFlags): Promise<void> {
   const model = await openModelFile(path, flags);
-  const read = await readTable(data);
+  const read = await readTable(data, flags);
   const { warnings, ...explanation } = await model.explain(read.table, { seed: flags.seed });
   printWarnings([...read.warnings, ...warnings]);
   if (flags.json) return printJson(explanation);

@@ -35,6 +35,9 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
   }
   return {
     ...{ target, validation: val, categorical, ignore, weight, time, group, engine, threads, backbone },
+    gaps: flags.gaps,
+    sheet: flags.sheet,
+    encoding: flags.encoding,
     objective: override(file.objective, flags.objective),
     optimizer: override(file.optimizer, flags.optimizer),
     training: file.training,

@@ -11,7 +11,12 @@ export interface ModelFlags extends PluginFlags {
   readonly threads?: number;
 }
 
-export interface FitFlags extends ModelFlags {
+export interface TableFlags {
+  readonly sheet?: string;
+  readonly encoding?: string;
+}
+
+export interface FitFlags extends ModelFlags, TableFlags {
   readonly target: string;
   readonly out: string;
   readonly val?: string;
@@ -24,6 +29,7 @@ export interface FitFlags extends ModelFlags {
   readonly timeLimit?: number;
   readonly categorical?: readonly string[];
   readonly ignore?: readonly string[];
+  readonly gaps?: readonly string[];
   readonly weight?: string;
   readonly time?: string;
   readonly group?: string;
@@ -81,11 +87,18 @@ function addEngineFlags(command: Command): Command {
     .option("--checkpoint <file>", "a foundation model's weights");
 }
 
+/** {@link TableFlags}, for every command that reads a table. */
+export function addTableFlags(command: Command): Command {
+  return command
+    .option("--sheet <name>", "the sheet of a workbook (default: the fullest that is visible)")
+    .option("--encoding <name>", "of CSV or JSON, such as windows-1250 (default: told from the bytes)");
+}
+
 const TABLE = "a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file, or - for standard input";
 
-/** The arguments MODEL and DATA, and {@link ModelFlags}. */
+/** The arguments MODEL and DATA, {@link TableFlags} and {@link ModelFlags}. */
 export function addModelFlags(command: Command): Command {
-  return addEngineFlags(command.argument("<model>", "a model file").argument("<data>", TABLE));
+  return addEngineFlags(addTableFlags(command.argument("<model>", "a model file").argument("<data>", TABLE)));
 }
 
 /** The argument DATA, and {@link FitFlags}. */
@@ -99,6 +112,7 @@ export function addFitFlags(command: Command): Command {
     .option("--time-limit <seconds>", "end by then, with the best model so far", seconds)
     .option("--categorical <a,b>", "columns that are categories, whatever they look like", names)
     .option("--ignore <a,b>", "columns that are no features", names)
+    .option("--gaps <a,b>", "further spellings of a gap, such as -999", names)
     .option("--weight <column>", "how much each row counts")
     .option("--time <column>", "hold out the latest rows by this column")
     .option("--group <column>", "hold out whole groups by this column")
@@ -108,7 +122,7 @@ export function addFitFlags(command: Command): Command {
     .option("--objective <name>", "the loss; `quantab list` names them")
     .option("--optimizer <name>", "muon or adamw")
     .option("--task <name>", "regression, or with a foundation backbone classification");
-  return addEngineFlags(command)
+  return addEngineFlags(addTableFlags(command))
     .optionsGroup("With a foundation backbone:")
     .option("--views <n>", "how many orders and scalings of the table to average", count)
     .option("--adapt <kind>", "train diagscale, softscale, lora, ia3 or full on the table")

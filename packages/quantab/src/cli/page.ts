@@ -29,7 +29,7 @@ export async function runReport(paths: readonly string[], flags: ReportFlags): P
 }
 
 async function studyPage(paths: readonly string[], flags: ReportFlags): Promise<string> {
-  const sources = await readResults(paths, { ensembles: flags.ensembles, trials: true });
+  const sources = await readResults(paths, { ...flags, trials: true });
   refuse(flags, ["data", "checkpoint"], "a model");
   const report = studyReportOf(sources, flags);
   printWarnings([
@@ -47,7 +47,9 @@ async function modelPage(path: string, flags: ReportFlags): Promise<string> {
   ]);
   const model = await openModelFile(path, flags);
   const data =
-    flags.data === undefined ? undefined : { name: basename(flags.data), ...(await readTable(flags.data)) };
+    flags.data === undefined
+      ? undefined
+      : { name: basename(flags.data), ...(await readTable(flags.data, flags)) };
   const report = await modelReportOf(model, data);
   const message = "A model file holds no rows. Add --data FILE for calibration, predictions and importances.";
   const warnings = report.warnings ?? [{ code: "no_rows", message }];

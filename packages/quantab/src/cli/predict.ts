@@ -3,20 +3,20 @@ import type { Warning } from "@quantab/core";
 import { formatCsv, readChunks } from "@quantab/datasets";
 import type { Model } from "@quantab/model";
 import { checkOutput, writeParts } from "../files.js";
-import type { ModelFlags } from "./flags.js";
+import type { ModelFlags, TableFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { printWarnings } from "./print.js";
 
-interface PredictFlags extends ModelFlags {
+interface PredictFlags extends ModelFlags, TableFlags {
   readonly quantiles?: readonly number[];
   readonly out?: string;
 }
 
 export async function runPredict(path: string, data: string, flags: PredictFlags): Promise<void> {
-  const { quantiles: levels, out } = flags;
+  const { out } = flags;
   if (out !== undefined) await checkOutput(out, [path, data]);
   const warnings: Warning[] = [];
-  const parts = predictionsAsCsv(await openModelFile(path, flags), data, levels, warnings);
+  const parts = predictionsAsCsv(await openModelFile(path, flags), data, flags, warnings);
   if (out !== undefined) await writeParts(out, parts);
   else for await (const text of parts) if (!process.stdout.write(text)) await once(process.stdout, "drain");
   printWarnings(warnings);
@@ -26,7 +26,7 @@ export async function runPredict(path: string, data: string, flags: PredictFlags
 async function* predictionsAsCsv(
   model: Model,
   data: string,
-  levels: readonly number[] | undefined,
+  { quantiles: levels, sheet, encoding }: PredictFlags,
   warnings: Warning[],
 ): AsyncGenerator<string> {
   const { classes } = model;
@@ -34,7 +34,7 @@ async function* predictionsAsCsv(
   // The header waits for the first rows, so that a table that is refused prints nothing.
   let header = formatCsv([["prediction", ...extra]]);
   const distinct = new Map<string, Warning>();
-  for await (const chunk of readChunks(data, warnings)) {
+  for await (const chunk of readChunks(data, warnings, { sheet, encoding })) {
     const answer = await model.predictAsync(chunk, { quantiles: levels });
     for (const warning of answer.warnings) {
       const about = warning.column === undefined ? warning.message : `${warning.code} ${warning.column}`;

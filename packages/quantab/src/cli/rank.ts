@@ -1,9 +1,9 @@
 /** `quantab rank`, and the flags that `report` shares with it. */
 import { type Command, Option } from "commander";
 import type { FieldOptions } from "../results/field.js";
-import { whole } from "./flags.js";
+import { addTableFlags, type TableFlags, whole } from "./flags.js";
 
-export interface FieldFlags extends FieldOptions {
+export interface FieldFlags extends FieldOptions, TableFlags {
   readonly ensembles?: boolean;
 }
 
@@ -12,7 +12,7 @@ export function addFieldFlags(command: Command): Command {
     "--missing <rule>",
     "a missing result takes the dataset's worst (default), or drops the dataset",
   );
-  return command
+  return addTableFlags(command)
     .option("--backbone <name>", "compare only this backbone's methods")
     .option("--baseline <name>", "the objective or method that gains are measured against (default: mse)")
     .option("--exclude <a,b>", "objectives or methods to leave out", (text) => text.split(","))

@@ -45,6 +45,12 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly categorical?: readonly string[];
   /** Columns that are no features. */
   readonly ignore?: readonly string[];
+  /** Further spellings of a gap, such as "-999". The model stores them. */
+  readonly gaps?: readonly string[];
+  /** The sheet to read from a workbook, for validation too. By default, the fullest one that is visible. */
+  readonly sheet?: string;
+  /** The encoding of a CSV or JSON file, such as "windows-1250". By default, the bytes tell it. */
+  readonly encoding?: string;
   /** A column that says how much each row counts. It is no feature. */
   readonly weight?: string;
   /** A column of times: the latest rows are held out. It stays a feature, unless ignored. */
@@ -73,8 +79,9 @@ type Rule = readonly [expected: string, allows: (value: unknown) => boolean];
 
 const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
 const isText = (value: unknown): boolean => typeof value === "string";
+const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const COLUMN: Rule = ["a column's name", isText];
-const COLUMNS: Rule = ["a list of column names", (value) => Array.isArray(value) && value.every(isText)];
+const COLUMNS: Rule = ["a list of column names", isTexts];
 const FUNCTION: Rule = ["a function", (value) => typeof value === "function"];
 const PLUGIN: Rule = [
   'a name, or an object with a "name" and options',
@@ -96,6 +103,9 @@ const OPTIONS: Record<keyof FitOptions, Rule> = {
   validation: ["a path or an array of rows", (value) => isText(value) || isObject(value)],
   categorical: COLUMNS,
   ignore: COLUMNS,
+  gaps: ['a list of texts, such as ["-999"]', isTexts],
+  sheet: ["a sheet's name", isText],
+  encoding: ["an encoding's name", isText],
   weight: COLUMN,
   time: COLUMN,
   group: COLUMN,

@@ -1,6 +1,6 @@
 import { type Column, DataError, listNames, type Table } from "@quantab/core";
 import { nameKey } from "@quantab/core/rows";
-import { readTable } from "@quantab/datasets";
+import { type ReadOptions, readTable } from "@quantab/datasets";
 import { groupBy, summariseRuns } from "@quantab/evaluation/comparison";
 import { readLabels, readNumbers } from "@quantab/preprocessing";
 import type { Results } from "./results.js";
@@ -10,8 +10,8 @@ import type { Results } from "./results.js";
  * either a mean over seeds, with `rmse_mean` and `rmse_std`, or one run, with `test_rmse` or `test_logLoss`
  * as a study exports it.
  */
-export async function resultsOfTable(path: string): Promise<Omit<Results, "name">> {
-  const { table, warnings } = await readTable(path);
+export async function resultsOfTable(path: string, options?: ReadOptions): Promise<Omit<Results, "name">> {
+  const { table, warnings } = await readTable(path, options);
   if (table.rows === 0) throw new DataError(`${path} has a header and no results.`, { code: "no_results" });
   const columns = new ResultColumns(table, path);
   const datasets = columns.labels(columns.need("dataset"));

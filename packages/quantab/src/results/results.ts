@@ -2,6 +2,7 @@
 import { stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import type { Warning } from "@quantab/core";
+import type { ReadOptions as TableOptions } from "@quantab/datasets";
 import type { Score } from "@quantab/evaluation/comparison";
 import type { StudyRecords } from "@quantab/study/store";
 
@@ -24,7 +25,7 @@ export interface Results {
   readonly study?: StudyRecords;
 }
 
-export interface ReadOptions {
+export interface ReadOptions extends TableOptions {
   /** Whether to take a study's ensembles in place of its single models. */
   readonly ensembles?: boolean;
   /** Whether to read a study's trials too. */
@@ -42,7 +43,7 @@ export function readResults(paths: readonly string[], options: ReadOptions): Pro
       const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
       return isFolder
         ? { name, ...(await import("./from-study.js")).resultsOfStudy(path, options) }
-        : { name, ...(await (await import("./from-table.js")).resultsOfTable(path)) };
+        : { name, ...(await (await import("./from-table.js")).resultsOfTable(path, options)) };
     }),
   );
 }
