@@ -100,4 +100,4 @@ export {
   quantileOfSorted,
   standardScaling,
 } from "./statistics.js";
-export { type Column, type Row, selectRows, type Table } from "./table.js";
+export { type Column, type Row, selectRows, type Table, type Written } from "./table.js";

@@ -13,11 +13,15 @@ export { ColumnBuilder, checkTableSize, isRecord, spellValue, TABLE_LIMITS } fro
 export type { DecimalMark } from "./spelling.js";
 /** @internal */
 export { isCode, isGap, type NumberReadings, nameKey, parseNumber, provenMark, tidy } from "./spelling.js";
+/** @internal */
+export { asWritten, WritingRecorder } from "./written.js";
 
 /** A table that may be a later part of a file. */
 export interface Chunk extends Table {
   /** How many of the file's rows come before it, so that a message can name the right one. */
   readonly firstRow?: number;
+  /** True if the rows have nothing to do with each other, so that none may settle how another is read. */
+  readonly unrelated?: boolean;
 }
 
 /**
@@ -36,22 +40,36 @@ export function tableFromRows(rows: readonly Row[]): Table {
 }
 
 /**
+ * Rows for a model that reads the columns `names`. Each row's keys are matched to those names by that row alone.
+ *
+ * @internal
+ */
+export function tableForModel(rows: readonly Row[], names: readonly string[]): Chunk {
+  const builder = new TableBuilder(rows.length, names);
+  for (const row of rows) builder.add(row);
+  return { ...builder.take(), unrelated: true };
+}
+
+/**
  * A table in the making, from rows that arrive one by one.
  *
  * @internal
  */
 export class TableBuilder {
   readonly #capacity: number | undefined;
+  readonly #wanted: ReadonlySet<string>;
   readonly #names: string[] = [];
-  /** Each spelling of a key, with its column's position. */
   readonly #positions = new Map<string, number>();
-  readonly #positionsByKey = new Map<string, number>();
+  /** Each key that has no column of its own, with the name that it is another spelling of. */
+  readonly #twins = new Map<string, string>();
+  #namesByKey: Map<string, string> | undefined;
   #columns: ColumnBuilder[] = [];
   #rows = 0;
 
-  /** `capacity` is the number of rows, where it is known. */
-  constructor(capacity?: number) {
+  /** `capacity` is the number of rows, where it is known. The `wanted` names prevail over their other spellings. */
+  constructor(capacity?: number, wanted: readonly string[] = []) {
     this.#capacity = capacity;
+    this.#wanted = new Set(wanted);
   }
 
   /** The rows times the columns that it holds. */
@@ -73,7 +91,8 @@ export class TableBuilder {
 
   /** The rows added since the last call, with every column seen so far. */
   take(): Table {
-    const table = { rows: this.#rows, columns: this.#columns.map((column) => column.finish(this.#rows)) };
+    const columns = this.#columns.map((column) => column.finish(this.#rows));
+    const table = { rows: this.#rows, columns, keyed: true };
     this.#columns = this.#names.map((name) => new ColumnBuilder(name, 0));
     this.#rows = 0;
     return table;
@@ -90,28 +109,34 @@ export class TableBuilder {
           { code: "nested_too_deeply", row: this.#rows + 1 },
         );
       } else {
-        const position = this.#positions.get(name) ?? this.#place(name, fields, prefix);
+        const position = this.#positionOf(name, fields, prefix);
         this.#columns[position].set(this.#rows, cell);
       }
     }
   }
 
-  /** A new key is another spelling of an earlier one, unless this row has both. */
-  #place(name: string, fields: Row, prefix: string): number {
-    // The first row's keys are all distinct columns, and a single row must be quick.
-    if (this.#rows > 0) {
-      if (this.#positionsByKey.size === 0) {
-        for (const [position, known] of this.#names.entries())
-          this.#positionsByKey.set(nameKey(known), position);
-      }
-      const key = nameKey(name);
-      const twin = this.#positionsByKey.get(key);
-      if (twin === undefined) this.#positionsByKey.set(key, this.#names.length);
-      else if (!Object.keys(fields).some((other) => this.#positions.get(prefix + other) === twin)) {
-        this.#positions.set(name, twin);
-        return twin;
-      }
-    }
+  /** A key goes to the column that it is another spelling of, unless this row has both. */
+  #positionOf(name: string, fields: Row, prefix: string): number {
+    const twin = this.#twins.get(name) ?? (this.#positions.has(name) ? undefined : this.#findTwin(name));
+    const isRival = (key: string): boolean =>
+      prefix + key !== name && (prefix + key === twin || this.#twins.get(prefix + key) === twin);
+    const column = twin === undefined || Object.keys(fields).some(isRival) ? name : twin;
+    return this.#positions.get(column) ?? this.#open(column);
+  }
+
+  #findTwin(name: string): string | undefined {
+    // A single row that is spelled as expected must be quick.
+    if (this.#wanted.size > 0 ? this.#wanted.has(name) : this.#rows === 0) return undefined;
+    this.#namesByKey ??= new Map(
+      [...this.#wanted, ...this.#names].reverse().map((known) => [nameKey(known), known]),
+    );
+    const twin = this.#namesByKey.get(nameKey(name));
+    if (twin === undefined) this.#namesByKey.set(nameKey(name), name);
+    else this.#twins.set(name, twin);
+    return twin;
+  }
+
+  #open(name: string): number {
     checkTableSize(this.#capacity ?? this.#rows, this.#names.length + 1);
     this.#positions.set(name, this.#names.length);
     this.#columns.push(new ColumnBuilder(name, this.#capacity));

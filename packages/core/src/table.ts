@@ -2,7 +2,11 @@
 import { takeRows } from "./inputs.js";
 
 /** One column, as its source typed it. What it means to a model is the schema's business. */
-export type Column = { readonly name: string } /** NaN is a gap. */ & (
+export type Column = {
+  readonly name: string;
+  /** From a file of delimited text. */
+  readonly written?: Written;
+} /** NaN is a gap. */ & (
   | { readonly kind: "number"; readonly values: Float64Array }
   /** Milliseconds since 1970 in UTC; NaN is a gap. */
   | { readonly kind: "date"; readonly values: Float64Array }
@@ -10,12 +14,28 @@ export type Column = { readonly name: string } /** NaN is a gap. */ & (
   | { readonly kind: "text"; readonly codes: Int32Array; readonly levels: readonly string[] }
 );
 
+/** How a file wrote the cells that became numbers and gaps. Quantab's readers make it; pass it on as it is. */
+export interface Written {
+  /** The decimal mark by which the file was read, if it had one. */
+  readonly mark?: "." | ",";
+  /** Whether some number in the file could be read with no other mark. */
+  readonly proven: boolean;
+  /** Numbers are padded with zeros to this many decimals. */
+  readonly decimals: number;
+  /** For each row, how it departs from that. Absent if none does. */
+  readonly forms?: Uint16Array;
+  /** The cells that `forms` keeps letter for letter, such as NA and 12e3. */
+  readonly words: readonly string[];
+}
+
 /** Columns of equal length. */
 export interface Table {
   /** How many rows there are. */
   readonly rows: number;
   /** In the source's order. */
   readonly columns: readonly Column[];
+  /** True if the rows were objects. With no header to list the columns, one that is absent is all gaps. */
+  readonly keyed?: boolean;
 }
 
 /** One record, as a program holds it. Cells are numbers, text, booleans, bigints, dates, or null for a gap. */
@@ -23,10 +43,15 @@ export type Row = Readonly<Record<string, unknown>>;
 
 /** The given rows, in the given order. */
 export function selectRows(table: Table, rows: ArrayLike<number>): Table {
-  const columns = table.columns.map((column) =>
-    column.kind === "text"
-      ? { ...column, codes: takeRows(column.codes, rows) }
-      : { ...column, values: takeRows(column.values, rows) },
-  );
-  return { rows: rows.length, columns };
+  const columns = table.columns.map((column): Column => {
+    const { written } = column;
+    const forms = written?.forms && Uint16Array.from(rows, (row) => written.forms?.[row] ?? 0);
+    return {
+      ...(column.kind === "text"
+        ? { ...column, codes: takeRows(column.codes, rows) }
+        : { ...column, values: takeRows(column.values, rows) }),
+      ...(forms && { written: { ...written, forms } }),
+    };
+  });
+  return { rows: rows.length, columns, ...(table.keyed && { keyed: true }) };
 }

@@ -1,31 +1,56 @@
 /** Turns the cells of delimited text into numbers as they are read, so that a large file is never held as text. */
 import type { Warning } from "@quantab/core";
-import { type DecimalMark, isGap, parseNumber, provenMark } from "@quantab/core/rows";
+import { type DecimalMark, isGap, parseNumber, provenMark, WritingRecorder } from "@quantab/core/rows";
+import type { CellReader } from "./grid.js";
 
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
 const [MINUS, ZERO] = ["-", "0"].map((character) => character.charCodeAt(0));
 
 /**
- * A function from a cell to a number, null for a gap, or else the text, which is left to the schema. A file has one
+ * Reads a cell as a number, null for a gap, or else the text, which is left to the schema. A file has one
  * decimal mark, so the 12,5 of one column settles the 1.234 of another.
  */
 export function cellReader(
   sample: readonly (readonly string[])[],
   delimiter: string,
   warnings: Warning[],
-): (cell: unknown) => unknown {
-  const { mark, inDoubt } = findMark(sample, delimiter, warnings);
+): CellReader {
+  const { mark, proven = false, inDoubt } = findMark(sample, delimiter, warnings);
   const markCode = (mark ?? ".").charCodeAt(0);
-  return (cell) => {
-    if (inDoubt && /^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/.test(cell as string)) return cell;
-    const quick = shortNumber(cell as string, markCode);
-    if (!Number.isNaN(quick)) return quick;
-    const text = (cell as string).trim();
+  const type = (text: string): number | string | null => {
+    if (inDoubt && /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(text)) return text;
     if (isGap(text)) return null;
     // Zero-padded codes and long identifiers would lose digits as numbers.
     if (!/^[+-]?(?!0\d|\d{16,}$)[\d.,]+([eE][+-]?\d\d?)?$/.test(text)) return text;
     const value = mark !== "," && !text.includes(",") ? Number(text) : mark && parseNumber(text)?.[mark];
     return value === undefined || Number.isNaN(value) ? text : value;
+  };
+  const recorders: WritingRecorder[] = [];
+  const renew = (position: number): WritingRecorder => {
+    recorders[position] = new WritingRecorder(mark ?? ".");
+    return recorders[position];
+  };
+  return {
+    read(cell, position, row) {
+      const recorder = recorders[position] ?? renew(position);
+      const quick = shortNumber(cell as string, markCode);
+      // Only a number with three decimals can be in doubt.
+      if (!Number.isNaN(quick) && !(inDoubt && (cell as string).at(-4) === ".")) {
+        recorder.number(row, cell as string);
+        return quick;
+      }
+      const text = (cell as string).trim();
+      const value = type(text);
+      if (typeof value === "number") recorder.number(row, text);
+      else if (value !== null) recorder.text(row, text);
+      else if (text !== "") recorder.word(row, text);
+      return value;
+    },
+    written(position, rows) {
+      const noted = (recorders[position] ?? renew(position)).finish(rows);
+      renew(position);
+      return { ...(mark && { mark }), proven, ...noted };
+    },
   };
 }
 
@@ -51,7 +76,7 @@ function findMark(
   sample: readonly (readonly string[])[],
   delimiter: string,
   warnings: Warning[],
-): { mark?: DecimalMark; inDoubt?: boolean } {
+): { mark?: DecimalMark; proven?: boolean; inDoubt?: boolean } {
   const proven = new Set<DecimalMark>();
   let doubtful: { cell: string; column: number } | undefined;
   for (const cells of sample.slice(1)) {
@@ -73,14 +98,14 @@ function findMark(
   if (doubtful && (mark ? mark === "," : isSuspect(doubtful.column))) {
     const reading = mark
       ? "marks thousands, as the file has decimal commas"
-      : "may mark thousands. It is taken for a decimal point, unless a fitted model's range rules that out";
+      : "may mark thousands. It is taken for a decimal point, unless a fitted model's training says otherwise";
     warnings.push({
       code: "ambiguous_number",
       message: `The point in numbers such as ${doubtful.cell} ${reading}. If that is wrong, save the file with decimal points and no thousands separators.`,
     });
     if (!mark) return { inDoubt: true };
   }
-  if (mark) return { mark };
+  if (mark) return { mark, proven: true };
   // Many lines separated by commas, and no proof of a decimal comma among them: "1,234" is a thousand.
   return delimiter.startsWith(",") && sample.length > 20 ? { mark: "." } : {};
 }

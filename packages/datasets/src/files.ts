@@ -32,7 +32,7 @@ export async function* readChunks(
 ): AsyncIterable<Chunk> {
   const witnesses = new Map<string, readonly string[]>();
   let firstRow = 0;
-  for await (const { rows, columns } of readPieces(
+  for await (const { columns, ...piece } of readPieces(
     blocksOf(path),
     nameOf(path),
     CHUNK_CELLS,
@@ -51,8 +51,8 @@ export async function* readChunks(
       );
       return column;
     });
-    yield { rows, columns: informed, firstRow };
-    firstRow += rows;
+    yield { ...piece, columns: informed, firstRow };
+    firstRow += piece.rows;
   }
 }
 

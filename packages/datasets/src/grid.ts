@@ -1,5 +1,5 @@
 /** Lines of cells, as CSV and spreadsheets hold them, into typed columns. */
-import { DataError, type Table, type Warning } from "@quantab/core";
+import { DataError, type Table, type Warning, type Written } from "@quantab/core";
 import { ColumnBuilder, checkTableSize, parseNumber, TABLE_LIMITS } from "@quantab/core/rows";
 import { type Cells, extentOf, findHeader, isBlank, nameColumns } from "./header.js";
 import { emptyFile } from "./streams.js";
@@ -7,6 +7,14 @@ import { emptyFile } from "./streams.js";
 /** The header is looked for among this many lines. */
 const OPENING_LINES = 50;
 const TOTAL = /^\s*(grand )?(totals?|sum)\s*:?\s*$/i;
+
+/** Types the cells of a grid. */
+export interface CellReader {
+  /** The value of a cell in the column at `position`. `row` counts from the start of the table in the making. */
+  read(cell: unknown, position: number, row: number): unknown;
+  /** How that table's column was written. The next cell begins another table. */
+  written?(position: number, rows: number): Written;
+}
 
 interface Line {
   readonly cells: Cells;
@@ -16,7 +24,7 @@ interface Line {
 /** Takes lines one by one, and passes over titles, blank lines, comments and a last line of totals. */
 export class Grid {
   readonly #noun: string;
-  readonly #read: (cell: unknown) => unknown;
+  readonly #reader: CellReader;
   readonly #warnings: Warning[];
   /** The lines that have come before the header is known. */
   #opening: Line[] | undefined = [];
@@ -32,10 +40,10 @@ export class Grid {
   /** The first blank line since the last row. */
   #blank: number | undefined;
 
-  /** `noun` is what messages call a line, and `read` types a cell. */
-  constructor(noun: string, read: (cell: unknown) => unknown, warnings: Warning[]) {
+  /** `noun` is what messages call a line. */
+  constructor(noun: string, reader: CellReader, warnings: Warning[]) {
     this.#noun = noun;
-    this.#read = read;
+    this.#reader = reader;
     this.#warnings = warnings;
   }
 
@@ -71,7 +79,10 @@ export class Grid {
   /** The rows added since the last call. A column with no name and no values is left out. */
   take(): Table {
     const columns = this.#columns
-      .map((column) => column.finish(this.#rows))
+      .map((column, i) => {
+        const written = this.#reader.written?.(i, this.#rows);
+        return { ...column.finish(this.#rows), ...(written && { written }) };
+      })
       .filter((c, i) => !(isBlank(this.#header[i]) && c.kind === "number" && c.values.every(Number.isNaN)));
     const table = { rows: this.#rows, columns };
     this.#columns = this.#names.map((name) => new ColumnBuilder(name));
@@ -128,7 +139,8 @@ export class Grid {
       this.#warn("blank_rows", `Blank ${this.#noun}s are skipped, first ${this.#noun} ${this.#blank}.`);
     this.#blank = undefined;
     const count = Math.min(cells.length, width);
-    for (let i = 0; i < count; i++) this.#columns[i].set(this.#rows, this.#read(cells[i]));
+    for (let i = 0; i < count; i++)
+      this.#columns[i].set(this.#rows, this.#reader.read(cells[i], i, this.#rows));
     checkTableSize(++this.#rows, width);
   }
 
@@ -147,7 +159,7 @@ function isTotal(cells: Cells): boolean {
 
 /** Lines whose cells are already typed, as one table. */
 export function tableFromLines(lines: readonly Cells[], warnings: Warning[]): Table {
-  const grid = new Grid("row", (cell) => cell, warnings);
+  const grid = new Grid("row", { read: (cell) => cell }, warnings);
   for (const [position, cells] of lines.entries()) grid.add(cells, position + 1);
   return grid.finish()[0];
 }

@@ -139,5 +139,6 @@ function tableFromColumns(columns: readonly [string, Record<string, unknown>][])
   }
   const builder = new TableBuilder(keys.length);
   for (const key of keys) builder.add(Object.fromEntries(columns.map(([name, cells]) => [name, cells[key]])));
-  return builder.take();
+  // The names of the columns are as good as a header.
+  return { ...builder.take(), keyed: false };
 }
