@@ -297,6 +297,9 @@ importers:
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
 
   packages/quantab:
     dependencies:

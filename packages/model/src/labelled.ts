@@ -1,14 +1,9 @@
 /** The rows of a table that have a target. */
-import {
-  type Column,
-  DataError,
-  listNames,
-  selectRows,
-  type Table,
-  takeRows,
-  type Warning,
-} from "@quantab/core";
-import { conform, findColumn, readLabels, readNumbers } from "@quantab/preprocessing";
+import { DataError, selectRows, type Table, takeRows, type Warning } from "@quantab/core";
+import { nameRows } from "@quantab/core/internal";
+import type { Chunk } from "@quantab/core/rows";
+import { conform } from "@quantab/preprocessing";
+import { readTarget } from "@quantab/preprocessing/internal";
 import type { Description } from "./file.js";
 
 export interface LabelledRows {
@@ -20,41 +15,32 @@ export interface LabelledRows {
 
 /** The rows that have a target, conformed to the schema. */
 export function labelled(
-  table: Table,
-  { target, classes, schema }: Pick<Description, "target" | "classes" | "schema">,
+  table: Chunk,
+  description: Pick<Description, "target" | "classes" | "schema">,
 ): LabelledRows & { readonly kept: Int32Array } {
-  const column = findColumn(table, target, "target");
-  const { values: all, warnings: ofTarget } = classes
-    ? classPositions(column, classes)
-    : { values: readNumbers(column, "target"), warnings: [] };
-  const kept = Int32Array.from(all.keys()).filter((row) => !Number.isNaN(all[row]));
-  const name = JSON.stringify(column.name);
+  const { name, values, warnings: ofTarget } = readTarget(table, description);
+  const all = Int32Array.from(values.keys());
+  const kept = all.filter((row) => !Number.isNaN(values[row]));
   if (kept.length === 0)
-    throw new DataError(`No row has a value for the target ${name}.`, { code: "no_targets" });
-  const blank = table.rows - kept.length;
-  const { table: features, warnings } = conform(table, schema);
-  const message = `Left out ${blank} ${blank === 1 ? "row" : "rows"} whose target ${name} is blank.`;
-  if (blank > 0) ofTarget.push({ code: "blank_target", message, column: column.name });
+    throw new DataError(`No row has a value for the target ${JSON.stringify(name)}.`, { code: "no_targets" });
+  const { table: features, warnings } = conform(table, description.schema);
+  if (kept.length === table.rows)
+    return { kept, features, targets: values.slice(), warnings: [...ofTarget, ...warnings] };
+
+  const { phrase, details } = nameRows(
+    all.filter((row) => Number.isNaN(values[row])),
+    table.firstRow,
+  );
+  const blank = {
+    code: "blank_target",
+    message: `Left out ${details.count} ${details.count === 1 ? "row" : "rows"} whose target ${JSON.stringify(name)} is blank: ${phrase}.`,
+    column: name,
+    details: { columns: [name], ...details },
+  };
   return {
     kept,
-    features: blank > 0 ? selectRows(features, kept) : features,
-    targets: takeRows(all, kept),
-    warnings: [...ofTarget, ...warnings],
+    features: selectRows(features, kept),
+    targets: takeRows(values, kept),
+    warnings: [...ofTarget, blank, ...warnings],
   };
-}
-
-function classPositions(
-  column: Column,
-  classes: readonly string[],
-): { values: Float64Array; warnings: Warning[] } {
-  const { codes, levels } = readLabels(column);
-  const known = new Map(classes.map((label, position) => [label.toLowerCase(), position]));
-  const positions = levels.map((label) => known.get(label.toLowerCase()) ?? -1);
-  const values = Float64Array.from(codes, (code) => (code < 0 ? Number.NaN : positions[code]));
-  const unknown = levels.filter((_, level) => positions[level] < 0);
-  if (unknown.length === 0) return { values, warnings: [] };
-  const found = `The target ${JSON.stringify(column.name)} holds ${listNames(unknown, 4)}, and the model's classes are ${listNames(classes)}.`;
-  const details = { code: "unknown_class", column: column.name };
-  if (unknown.length === levels.length) throw new DataError(`${found} No row can be scored.`, details);
-  return { values, warnings: [{ ...details, message: `${found} Those rows count as wrong.` }] };
 }

@@ -9,7 +9,7 @@ import {
   UsageError,
   type Warning,
 } from "@quantab/core";
-import { tableFromRows } from "@quantab/core/rows";
+import { tableForModel } from "@quantab/core/rows";
 import { likeliest } from "@quantab/evaluation";
 import { type Calibration, calibratedQuantiles, unsupportedLevels } from "@quantab/evaluation/calibration";
 import { conform, type Schema } from "@quantab/preprocessing";
@@ -67,8 +67,9 @@ export interface Model {
 /** `blocking` serves the synchronous methods, and `patient` the others. */
 export function createModel(contents: Contents, blocking: Predictor, patient: Predictor): Model {
   const { target, classes, schema, calibration, summary } = contents;
+  const names = [...schema.columns.map(({ name }) => name), target];
   const tableOf = (rows: Rows): Table => {
-    if (Array.isArray(rows)) return tableFromRows(rows);
+    if (Array.isArray(rows)) return tableForModel(rows, names);
     if (Array.isArray((rows as Table | undefined)?.columns)) return rows as Table;
     throw new UsageError("Expected an array of rows. For one row, pass [row].", { code: "not_rows" });
   };

@@ -1,88 +1,122 @@
 /** Reads columns as labels, merging the spellings of each. */
 import type { Column } from "@quantab/core";
-import { isCode, isGap, tidy } from "@quantab/core/rows";
+import { asWritten, isCode, isGap, parseNumber } from "@quantab/core/rows";
+import { withGaps } from "./gaps.js";
+import { joinTruths, keyByDigits, keyByValue, type LabelKey, TRUTHS } from "./label-keys.js";
 import { asText, countLevels, type TextColumn } from "./levels.js";
-import { parseDate } from "./parse-date.js";
-import type { CategorySchema } from "./schema.js";
+import type { CategorySchema, Reading } from "./schema.js";
 
 /** The last level of a conformed column, which stands for every label that training did not see. */
 const UNSEEN = "(unseen)";
 
-const TRUTHS = new Map([
-  ...["true", "yes", "t", "y", "1"].map((word) => [word, "true"] as const),
-  ...["false", "no", "f", "n", "0"].map((word) => [word, "false"] as const),
-]);
-
-/** What the spellings of one label share: a number or a time where it is one, and otherwise lower-case text. */
-function labelKey(label: string): string | number {
-  const text = tidy(label)
-    .toLowerCase()
-    .replace(/(?<=\p{L}{3})\.$/u, "");
-  if (!/\d/.test(text) || isCode(text)) return text;
-  if (/^[+-]?(\d+([.,]\d*)?|\.\d+)(e[+-]?\d\d?)?$/.test(text)) return Number(text.replace(",", ".")) + 0;
-  const date = parseDate(text);
-  return date && date.day === date.month ? new Date(date.day).toISOString() : text;
-}
-
-/** The keys of labels, where "Yes", "y" and "TRUE" agree in a column that holds nothing but such words. */
-function labelKeys(labels: readonly string[]): (string | number)[] {
-  const keys = labels.map(labelKey);
-  if (keys.every((key) => typeof key === "number")) return keys;
-  // Letters count only as the pair Y and N, or T and F: in a column of F and N, they are two labels.
-  const truths = keys.map((key) => TRUTHS.get(String(key)));
-  const letters = new Set(keys.filter((key) => /^[a-z]$/.test(String(key))));
-  const paired =
-    [...letters].every((key) => "yn".includes(String(key))) || !(letters.has("y") || letters.has("n"));
-  return paired && truths.every((truth) => truth !== undefined) ? truths : keys;
-}
+type Labels = ReturnType<typeof readLabels>;
 
 /**
- * A column of groups or classes: each row's position in the sorted `levels`, or −1 for a blank. Labels that
- * differ in case or padding are one level, shown in its most frequent spelling.
+ * A column of groups or classes: each row's position in the sorted `levels`, or −1 for a blank or one of the further
+ * spellings in `gaps`. Labels that differ in case or padding are one level, shown in its most frequent spelling.
  */
-export function readLabels(column: Column): {
+export function readLabels(
+  column: Column,
+  gaps: readonly string[] = [],
+): {
   /** For each row. */
   codes: Int32Array;
   /** Numbers first, by value; then text. */
   levels: string[];
 } {
-  const text = asText(column);
+  return readFeatureLabels(column, gaps, false);
+}
+
+/** As {@link readLabels}. `writesNa` says that the table's numbers have NA for their gaps, as R writes them. */
+export function readFeatureLabels(column: Column, gaps: readonly string[], writesNa: boolean): Labels {
+  const text = withGaps(asWritten(asText(column)), gaps);
+  const word = gapThatIsLabel(text, writesNa);
+  return sortLabels(text, keyByDigits, (label) => !isGap(label) || keyByDigits(label) === word);
+}
+
+/** As {@link readLabels}, under the first reading. */
+export function readFirstLabels(column: TextColumn): Labels {
+  return sortLabels(column, keyByValue, (label) => !isGap(label));
+}
+
+/**
+ * The key of a word such as NA or Null, if the column shows it to be a label: it is the only such word among other
+ * words, and either gaps are blank, or it is NA among codes of two capitals.
+ */
+function gapThatIsLabel(text: TextColumn, writesNa: boolean): LabelKey | undefined {
   const counts = countLevels(text);
-  const used = [...counts.keys()].filter((level) => counts[level] > 0 && !isGap(text.levels[level]));
-  const keys = labelKeys(used.map((level) => text.levels[level]));
-  const commonest = new Map<string | number, number>();
+  const used = text.levels.filter((_, level) => counts[level] > 0).map((label) => label.trim());
+  const words = used.filter((label) => label !== "" && isGap(label));
+  const [key, ...rivals] = new Set(words.map(keyByDigits));
+  if (rivals.length > 0 || !/^\p{L}+$/u.test(words[0] ?? "")) return undefined;
+  if (used.every((label) => isGap(label) || typeof keyByValue(label) === "number")) return undefined;
+  const hasBlank = text.codes.includes(-1) || used.includes("");
+  return hasBlank || (!writesNa && used.every((label) => /^[A-Z]{2}$/.test(label))) ? key : undefined;
+}
+
+function sortLabels(
+  text: TextColumn,
+  keyOf: (label: string) => LabelKey,
+  isLabel: (label: string) => boolean,
+): Labels {
+  const counts = countLevels(text);
+  const used = [...counts.keys()].filter((level) => counts[level] > 0 && isLabel(text.levels[level]));
+  const keys = joinTruths(used.map((level) => keyOf(text.levels[level])));
+  const commonest = new Map<LabelKey, number>();
   used.forEach((level, i) => {
     const rival = commonest.get(keys[i]);
     if (rival === undefined || counts[level] > counts[rival]) commonest.set(keys[i], level);
   });
-  const sorted = [...commonest].sort(([a], [b]) => compareKeys(a, b));
-  const positions = new Map(sorted.map(([key], position) => [key, position]));
+  const rankOf = (key: LabelKey): LabelKey =>
+    typeof key === "string" && /^-?[\d.e]+$/.test(key) ? keyByValue(key) : key;
+  const sorted = [...commonest]
+    .map(([key, level]) => ({ key, level, rank: rankOf(key) }))
+    .sort((a, b) => compareKeys(a.rank, b.rank) || compareKeys(a.key, b.key));
+  const positions = new Map(sorted.map(({ key }, position) => [key, position]));
   const recoded = new Int32Array(counts.length).fill(-1);
   used.forEach((level, i) => {
     recoded[level] = positions.get(keys[i]) ?? -1;
   });
   return {
     codes: text.codes.map((code) => (code < 0 ? -1 : recoded[code])),
-    levels: sorted.map(([key, level]) => (typeof key === "number" ? String(key) : text.levels[level].trim())),
+    levels: sorted.map(({ key, level }) =>
+      typeof key === "number" ? String(key) : text.levels[level].trim(),
+    ),
   };
 }
 
-function compareKeys(a: string | number, b: string | number): number {
+function compareKeys(a: LabelKey, b: LabelKey): number {
   if (typeof a !== typeof b) return typeof a === "number" ? -1 : 1;
-  return a < b ? -1 : 1;
+  return Number(a > b) - Number(a < b);
 }
+
+/** A level's position, and whether the label matched it only as a number would. */
+type Match = { readonly position: number; readonly byValue?: boolean };
 
 interface Lookup {
   readonly levels: readonly string[];
-  readonly positions: ReadonlyMap<string | number, number>;
+  readonly find: (label: string) => Match | undefined;
 }
 
-const lookups = new WeakMap<CategorySchema, Lookup>();
+const lookups = new WeakMap<CategorySchema, Lookup & { readonly current: boolean }>();
 
-function lookupOf(schema: CategorySchema): Lookup {
+function lookupOf(schema: CategorySchema, current: boolean): Lookup {
   const cached = lookups.get(schema);
-  if (cached) return cached;
-  const keys = labelKeys(schema.levels);
+  if (cached?.current === current) return cached;
+  const keyOf = current ? keyByDigits : keyByValue;
+  const positions = positionsOf(joinTruths(schema.levels.map(keyOf)));
+  const nearest = current ? sameValue(schema.levels) : sameDouble(schema.levels);
+  const find = (label: string): Match | undefined => {
+    const position = positions.get(keyOf(label));
+    if (isGap(label)) return { position: (current ? position : undefined) ?? -1 };
+    return position === undefined ? nearest(label) : { position };
+  };
+  const lookup = { levels: [...schema.levels, UNSEEN], find, current };
+  lookups.set(schema, lookup);
+  return lookup;
+}
+
+function positionsOf(keys: readonly LabelKey[]): Map<LabelKey, number> {
   const positions = new Map(keys.map((key, position) => [key, position]));
   const unpadded = new Map<number, number>();
   keys.forEach((key, position) => {
@@ -95,34 +129,69 @@ function lookupOf(schema: CategorySchema): Lookup {
   if (keys.every((key) => TRUTHS.has(String(key)))) {
     const truths = keys.map((key) => TRUTHS.get(String(key)));
     for (const [word, truth] of TRUTHS) {
-      const key = labelKey(word);
+      const key = keyByValue(word);
       if (!positions.has(key) && truths.includes(truth)) positions.set(key, truths.indexOf(truth));
     }
   }
-  const lookup = { levels: [...schema.levels, UNSEEN], positions };
-  lookups.set(schema, lookup);
-  return lookup;
+  return positions;
 }
 
-/** A later table's column with the levels of `schema`, and the labels in it that training did not see. */
+/**
+ * Finds the one level that has a numeral's value. A spreadsheet turns 2.50 into 2.5, and a report pads it again;
+ * but where training has told 3.1 from 3.10, a new 3.20 is not 3.2.
+ */
+function sameValue(levels: readonly string[]): Lookup["find"] {
+  const valuesOf = (label: string): number[] => {
+    const readings = isCode(label) || /\d{16}/.test(label) ? undefined : parseNumber(label);
+    return readings?.unit === "" ? [...new Set([readings["."], readings[","]])].filter(Number.isFinite) : [];
+  };
+  const positions = new Map<number, number[]>();
+  levels.forEach((level, position) => {
+    for (const value of valuesOf(level).slice(0, 1))
+      positions.set(value, [...(positions.get(value) ?? []), position]);
+  });
+  const digitsMatter = [...positions.values()].some((twins) => twins.length > 1);
+  return (label) => {
+    const found = valuesOf(label).flatMap((value) => positions.get(value) ?? []);
+    const byValue = typeof keyByDigits(label) !== "number";
+    return found.length === 1 && !(byValue && digitsMatter) ? { position: found[0], byValue } : undefined;
+  };
+}
+
+/** Finds a long code among levels that a reader once rounded to doubles. */
+function sameDouble(levels: readonly string[]): Lookup["find"] {
+  const rounded = levels.every((level) => !isCode(level) || String(Number(level)) === level);
+  const positions = new Map(levels.map((level, position) => [level, position]));
+  return (label) => {
+    const position = rounded && /^\d{16,}$/.test(label) ? positions.get(String(Number(label))) : undefined;
+    return position === undefined ? undefined : { position };
+  };
+}
+
+/**
+ * A later table's column as codes for the levels of `schema`. With them come the labels that training did not see,
+ * and the rows whose label it saw only with other digits.
+ */
 export function conformLabels(
   column: Column,
   schema: CategorySchema,
-): { column: TextColumn; unseen: string[] } {
-  const text = asText(column);
-  const { levels, positions } = lookupOf(schema);
-  const unseen: string[] = [];
-  const recode = (label: string): number => {
-    if (isGap(label)) return -1;
-    const position = positions.get(labelKey(label)) ?? schema.levels.length;
-    if (position === schema.levels.length) unseen.push(label);
-    return position;
+  { gaps }: Reading,
+): { codes: Int32Array; levels: readonly string[]; unseen: string[]; respelled: number[] } {
+  const text = gaps ? withGaps(asWritten(asText(column)), gaps) : asText(column);
+  const { levels, find } = lookupOf(schema, gaps !== undefined);
+  const unseen = new Set<string>();
+  const respelled: number[] = [];
+  const match = (label: string): Match => {
+    const found = find(label) ?? { position: schema.levels.length };
+    if (found.position === schema.levels.length) unseen.add(label);
+    return found;
   };
-  const recoded: (number | undefined)[] = new Array(text.levels.length);
-  const codes = text.codes.map((code) => {
+  const matches: (Match | undefined)[] = new Array(text.levels.length);
+  const codes = text.codes.map((code, row) => {
     if (code < 0) return -1;
-    recoded[code] ??= recode(text.levels[code]);
-    return recoded[code];
+    matches[code] ??= match(text.levels[code]);
+    if (matches[code].byValue) respelled.push(row);
+    return matches[code].position;
   });
-  return { column: { name: schema.name, kind: "text", codes, levels }, unseen };
+  return { codes, levels, unseen: [...unseen], respelled };
 }

@@ -87,7 +87,7 @@ test("finds columns by name in any order, and lists what is needed when one is a
     { name: "Unit Price", kind: "number", values: Float64Array.of(2) },
     { name: "home.floor", kind: "number", values: Float64Array.of(NaN) },
   ]);
-  expect(() => conform(tableFromRows([{ unit_price: 2 }]), schema)).toThrow(
+  expect(() => conform({ ...tableFromRows([{ unit_price: 2 }]), keyed: false }, schema)).toThrow(
     'lacks the column "home.floor". The model needs "Unit Price", "home.floor"',
   );
   expect(conform(tableFromRows([]), schema).table).toMatchObject({ rows: 0, columns: { length: 2 } });
@@ -95,5 +95,7 @@ test("finds columns by name in any order, and lists what is needed when one is a
 
 test("does not stand one feature in for another that differs in case", () => {
   const { schema } = learn({ t: [1, 2], T: [3, 4] });
-  expect(() => conform(tableFromRows([{ t: 1 }]), schema)).toThrow('lacks the column "T"');
+  expect(conform(tableFromRows([{ t: 1 }]), schema).warnings).toMatchObject([
+    { code: "missing_column", column: "T" },
+  ]);
 });

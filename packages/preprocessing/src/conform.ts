@@ -1,12 +1,21 @@
 /** Makes a table follow a schema. */
 import { type Column, DataError, listNames, type Table, type Warning } from "@quantab/core";
-import type { Chunk } from "@quantab/core/rows";
+import { nameRows } from "@quantab/core/internal";
+import { type Chunk, parseNumber } from "@quantab/core/rows";
 import { conformLabels } from "./categories.js";
 import { conformDates, DAY_MS } from "./dates.js";
-import { quote } from "./levels.js";
-import { matchColumns } from "./names.js";
+import { quote, rowsWhere, warn } from "./levels.js";
+import { matchColumns, nearMiss } from "./names.js";
 import { conformNumbers } from "./numbers.js";
-import type { CategorySchema, DateSchema, NumberSchema, Schema } from "./schema.js";
+import {
+  type CategorySchema,
+  type DateSchema,
+  type NumberSchema,
+  type Reading,
+  readingOf,
+  type Schema,
+  scaleOf,
+} from "./schema.js";
 
 /** In training ranges beyond either end: a value past `warning` is reported, and one past `limit` is pulled in. */
 const REACH = { warning: 0.5, limit: 10 };
@@ -14,7 +23,8 @@ const REACH = { warning: 0.5, limit: 10 };
 /**
  * The schema's columns, found by name, in its order and of its kinds; other columns are passed over.
  *
- * Numbers and dates are finite or NaN: one far out of range is pulled in, with a warning. A category's codes
+ * Numbers and dates are finite or NaN: one far out of range is pulled in, with a warning. Numbers are divided by
+ * their column's `scale`. A category's codes
  * index the schema's levels and one last level for anything unseen, and −1 is a gap.
  */
 export function conform(
@@ -23,27 +33,43 @@ export function conform(
 ): {
   /** The features. */
   table: Table;
-  /** Unseen labels and far values. */
+  /** Absent keys, unseen labels and far values. */
   warnings: Warning[];
 } {
   const warnings: Warning[] = [];
-  const firstRow = table.firstRow ?? 0;
-  const columns = findFeatures(table, schema).map((source, position): Column => {
+  const reading = readingOf(table, schema);
+  const columns = findFeatures(table, schema, warnings).map((source, position): Column => {
     const wanted = schema.columns[position];
-    if (wanted.kind === "category") return conformCategory(source, wanted, warnings);
+    if (wanted.kind === "category") return conformCategory(source, wanted, reading, warnings);
+    if (wanted.kind === "number") warnings.push(...otherUnits(source, wanted, reading));
     const values =
       wanted.kind === "date"
-        ? conformDates(source, wanted, firstRow, warnings)
-        : conformNumbers(source, wanted, firstRow);
-    return { name: wanted.name, kind: wanted.kind, values: pullIn(values, wanted, warnings) };
+        ? conformDates(source, wanted, reading, warnings)
+        : conformNumbers(source, wanted, reading);
+    return { name: wanted.name, kind: wanted.kind, values: pullIn(values, wanted, reading, warnings) };
   });
   return { table: { rows: table.rows, columns }, warnings };
 }
 
-function findFeatures(table: Table, schema: Schema): Column[] {
+function findFeatures(table: Chunk, schema: Schema, warnings: Warning[]): Column[] {
   const names = schema.columns.map((column) => column.name);
   const found = matchColumns(table, names).map((column, i) => column ?? impliedGaps(table, names[i]));
   if (found.every((column) => column !== undefined)) return found;
+  if (table.keyed) {
+    // A key that one row lacks is a gap, so it is one whatever rows come with it.
+    const used = new Set(found);
+    const spare = table.columns.filter((column) => !used.has(column)).map(({ name }) => name);
+    const values = new Float64Array(table.rows).fill(NaN);
+    const rows = rowsWhere(values, Number.isNaN, table.firstRow);
+    return names.map((name, position) => {
+      if (found[position]) return found[position];
+      const near = nearMiss(name, spare);
+      const hint = near === undefined ? "" : ` Is ${JSON.stringify(near)} meant for it?`;
+      const message = `There is no key ${JSON.stringify(name)} in ${rows.phrase}, so it is read as a gap.${hint}`;
+      warnings.push(warn("missing_column", name, message, rows));
+      return { name, kind: "number", values };
+    });
+  }
   const missing = names.filter((_, position) => !found[position]);
   throw new DataError(
     `The table lacks the column${missing.length > 1 ? "s" : ""} ${listNames(missing)}. ` +
@@ -61,21 +87,50 @@ function impliedGaps(table: Table, name: string): Column | undefined {
   );
 }
 
-function conformCategory(source: Column, schema: CategorySchema, warnings: Warning[]): Column {
-  const { column, unseen } = conformLabels(source, schema);
+function conformCategory(
+  source: Column,
+  schema: CategorySchema,
+  reading: Reading,
+  warnings: Warning[],
+): Column {
+  const { name } = schema;
+  const { codes, levels, unseen, respelled } = conformLabels(source, schema, reading);
   if (unseen.length > 0) {
     const more = unseen.length > 3 ? ` and ${unseen.length - 3} more` : "";
-    warnings.push({
-      code: "unseen_category",
-      message: `Column ${JSON.stringify(schema.name)} holds ${unseen.slice(0, 3).map(quote).join(", ")}${more}, which training did not see. Those rows are predicted without it.`,
-      column: schema.name,
-    });
+    const rows = rowsWhere(codes, (code) => code === schema.levels.length, reading.firstRow);
+    const message = `Column ${JSON.stringify(name)} holds ${unseen.slice(0, 3).map(quote).join(", ")}${more}, which training did not see. The prediction goes without it in ${rows.phrase}.`;
+    warnings.push(warn("unseen_category", name, message, rows));
   }
-  return column;
+  if (respelled.length > 0) {
+    const rows = nameRows(respelled, reading.firstRow);
+    const message = `Column ${JSON.stringify(name)} has other digits than training in ${rows.phrase}. Each is taken for the label of equal value, such as ${quote(levels[codes[respelled[0]]])}.`;
+    warnings.push(warn("respelled_category", name, message, rows));
+  }
+  return { name, kind: "text", codes, levels };
 }
 
-function pullIn(values: Float64Array, schema: NumberSchema | DateSchema, warnings: Warning[]): Float64Array {
-  const { name, kind, low, high } = schema;
+function otherUnits(
+  source: Column,
+  { name, unit, otherUnits: units }: NumberSchema,
+  { firstRow }: Reading,
+): Warning[] {
+  if (!units || source.kind !== "text") return [];
+  const foreign = source.levels.map((level) => units.includes(parseNumber(level)?.unit ?? ""));
+  const rows = rowsWhere(source.codes, (code) => foreign[code], firstRow);
+  const message = `Column ${JSON.stringify(name)} is in ${JSON.stringify(unit)}, so what is in ${listNames(units)} is read as a gap, in ${rows.phrase}. Convert it to use it.`;
+  return rows.details.count > 0 ? [warn("other_unit", name, message, rows)] : [];
+}
+
+function pullIn(
+  source: Float64Array,
+  schema: NumberSchema | DateSchema,
+  { firstRow }: Reading,
+  warnings: Warning[],
+): Float64Array {
+  const { name, kind } = schema;
+  const scale = scaleOf(schema);
+  const values = scale === 1 ? source : source.map((value) => value / scale);
+  const [low, high] = [schema.low / scale, schema.high / scale];
   // Dates run on past training by their nature, so they get the reach of at least a year.
   const span = kind === "date" ? Math.max(high - low, 365 * DAY_MS) : high - low || Math.abs(high) || 1;
   const beyond = (reach: number): number[] => [low - reach * span, high + reach * span];
@@ -84,11 +139,9 @@ function pullIn(values: Float64Array, schema: NumberSchema | DateSchema, warning
   while (row < values.length && !(values[row] < least || values[row] > most)) row++;
   if (row === values.length) return values;
   const show = (value: number): string => (kind === "date" ? new Date(value).toJSON() : String(value));
-  warnings.push({
-    code: "out_of_range",
-    message: `Column ${JSON.stringify(name)} holds ${show(values[row])}, far outside the ${show(low)} to ${show(high)} of training. Predictions for such rows are unreliable.`,
-    column: name,
-  });
+  const rows = rowsWhere(values, (value) => value < least || value > most, firstRow);
+  const message = `Column ${JSON.stringify(name)} holds ${show(source[row])}, far outside the ${show(schema.low)} to ${show(schema.high)} of training. Predictions are unreliable in ${rows.phrase}.`;
+  warnings.push(warn("out_of_range", name, message, rows));
   const [floor, ceiling] = beyond(REACH.limit);
   return values.map((value) => Math.min(Math.max(value, floor), ceiling));
 }

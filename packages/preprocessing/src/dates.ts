@@ -1,10 +1,22 @@
 /** Reads columns as times. */
 import type { Column, Warning } from "@quantab/core";
 import { parseNumber } from "@quantab/core/rows";
-import { asText, type Fault, isPlaceholder, readLevels, type TextColumn, unanimous } from "./levels.js";
+import { parseDuration } from "./durations.js";
+import { withGaps } from "./gaps.js";
+import {
+  asText,
+  type Fault,
+  isPlaceholder,
+  OR_GAP,
+  readLevels,
+  rowsWhere,
+  type TextColumn,
+  unanimous,
+  warn,
+} from "./levels.js";
 import { readNumbers } from "./numbers.js";
 import { type DateReadings, parseDate } from "./parse-date.js";
-import type { DateSchema, DayOrder } from "./schema.js";
+import type { DateSchema, DayOrder, Reading } from "./schema.js";
 
 /** The milliseconds of a day. */
 export const DAY_MS = 86_400_000;
@@ -14,7 +26,7 @@ type Readings = readonly (DateReadings | undefined)[];
 const NOT_A_DATE: Fault = {
   code: "not_a_date",
   expected: "should hold dates",
-  advice: "Write it like 2024-01-31, or leave it empty if unknown.",
+  advice: `Write it like 2024-01-31, or leave it empty if unknown.${OR_GAP}`,
 };
 
 const AMBIGUOUS: Fault = {
@@ -23,11 +35,16 @@ const AMBIGUOUS: Fault = {
   advice: "Write its dates like 2024-01-31.",
 };
 
-/** A column that orders rows in time: dates as milliseconds since 1970, or numbers as they are. NaN is a blank. */
-export function readTimes(column: Column): Float64Array {
+/**
+ * A column that orders rows in time: dates as milliseconds since 1970, or numbers as they are. NaN is a blank, or one
+ * of the further spellings in `gaps`.
+ */
+export function readTimes(source: Column, gaps: readonly string[] = []): Float64Array {
+  const column = withGaps(source, gaps);
   if (column.kind !== "text") return column.values;
   const readings = column.levels.map(parseDate);
-  if (!readings.some(Boolean) && column.levels.some(parseNumber)) return readNumbers(column, "time");
+  if (!readings.some(Boolean) && column.levels.some((level) => parseNumber(level) ?? parseDuration(level)))
+    return readNumbers(column, "time");
   return readDates(column, readings, findOrder(readings));
 }
 
@@ -52,22 +69,28 @@ export function readDates(
 
 /** A later table's column as the times that `schema` describes. */
 export function conformDates(
-  column: Column,
+  source: Column,
   schema: DateSchema,
-  firstRow: number,
+  { gaps, firstRow, unrelated }: Reading,
   warnings: Warning[],
 ): Float64Array {
+  const column = withGaps(source, gaps);
   if (column.kind === "date") return column.values;
   const text = asText(column);
   const readings = text.levels.map(parseDate);
   const proofs = readings.map((reading) => reading && provenOrder(reading));
-  const first = proofs.some(Boolean) ? unanimous(proofs) : schema.first;
-  if (first && schema.first && first !== schema.first) {
-    warnings.push({
-      code: "other_date_order",
-      message: `Column ${JSON.stringify(schema.name)} puts the ${first} first, where training put the ${schema.first} first. It is read that way throughout.`,
-      column: schema.name,
-    });
+  const shown = proofs.some(Boolean) ? unanimous(proofs) : schema.first;
+  const first = unrelated ? (schema.first ?? shown) : shown;
+  const other = proofs.find((proof) => proof && schema.first && proof !== schema.first);
+  if (other && first) {
+    const rows = rowsWhere(text.codes, (code) => proofs[code] === other, firstRow);
+    const where = rows.details.count > 0 ? rows.phrase : "earlier rows";
+    const outcome =
+      first === other
+        ? "It is read that way throughout"
+        : "Dates that fit both orders are read as in training";
+    const message = `Column ${JSON.stringify(schema.name)} puts the ${other} first in ${where}, where training put the ${schema.first} first. ${outcome}.`;
+    warnings.push(warn("other_date_order", schema.name, message, rows));
   }
   const read = (level: number): number | Fault => {
     const [cell, reading] = [text.levels[level], readings[level]];

@@ -6,6 +6,8 @@ const IDENTIFIER = /(^| )(id|uuid|guid|key|code|no|nr|num|number|serial|ref|refe
 /** Names that mark a row counter, but could also be a quantity. */
 const COUNTER =
   /(^| )(i|n|index|idx|row|rows|rowid|rownames|rownum|line|record|seq|sequence|counter|obs|observation|entry|instant|sno)$|^(unnamed: |column )\d+$|^$/;
+/** What the readers, pandas and R call an index that was saved without a name. */
+const UNNAMED = /^(column 1|Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1|)$/;
 
 function wordsOf(name: string): string {
   return tidy(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_-]|\.(?=.)/g, " ")).toLowerCase();
@@ -23,13 +25,18 @@ export function countsRows(values: Float64Array): boolean {
 export function numericIdentifier(name: string, values: Float64Array): string | undefined {
   const words = wordsOf(name);
   const named = IDENTIFIER.test(words);
-  if (!(named || COUNTER.test(words))) return undefined;
+  const unnamed = UNNAMED.test(name);
+  if (!(named || unnamed || COUNTER.test(words))) return undefined;
   const sorted = values.filter((value) => !Number.isNaN(value)).sort();
   if (!sorted.every(Number.isInteger)) return undefined;
   const distinct = sorted.filter((value, i) => value !== sorted[i - 1]).length;
   // Rows may have been filtered or split off, so a counter may have holes.
   const dense = sorted[sorted.length - 1] - sorted[0] < 2 * distinct;
   if (distinct === values.length && dense) return "it counts the rows";
+  // However sparse it is. Frames that were joined end to end, or sampled, repeat their index.
+  const repeats = unnamed && distinct >= Math.max(10, values.length / 10);
+  const saved = unnamed || /^(index|level_0)$/.test(name);
+  if (saved && sorted[0] >= 0 && (distinct === values.length || repeats)) return "it is a saved index";
   return named && distinct >= Math.max(10, 0.95 * sorted.length) ? "it is an identifier" : undefined;
 }
 

@@ -14,6 +14,7 @@ export { findColumn } from "./names.js";
 export { readNumbers } from "./numbers.js";
 export {
   type CategorySchema,
+  type ClockLead,
   type ColumnSchema,
   checkSchema,
   type DateSchema,

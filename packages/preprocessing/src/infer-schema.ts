@@ -1,12 +1,22 @@
 /** Decides what each column of a training table means. */
-import type { Column, Table, Warning } from "@quantab/core";
-import { isCode, parseNumber } from "@quantab/core/rows";
-import { readLabels } from "./categories.js";
+import { type Column, listNames, type Table, type Warning } from "@quantab/core";
+import { isCode, type NumberReadings, parseNumber } from "@quantab/core/rows";
+import { readFeatureLabels } from "./categories.js";
 import { findOrder, readDates } from "./dates.js";
+import { findLead, inSeconds } from "./durations.js";
+import { withGaps } from "./gaps.js";
 import { countsRows, numericIdentifier, textIdentifier } from "./identifiers.js";
-import { countLevels, isPlaceholder, quote, type TextColumn } from "./levels.js";
+import { countLevels, isPlaceholder, quote, rowsWhere, type TextColumn, warn } from "./levels.js";
 import { findColumn } from "./names.js";
-import { findStyle, fitsStyle, readStyled } from "./numbers.js";
+import {
+  findStyle,
+  fitsStyle,
+  lacksNumber,
+  NOT_A_NUMBER,
+  type NumberStyle,
+  readStyled,
+  styleOfFile,
+} from "./numbers.js";
 import { parseDate } from "./parse-date.js";
 import { type ColumnSchema, type DateSchema, HUGE, type NumberSchema, type Schema } from "./schema.js";
 
@@ -18,6 +28,8 @@ export interface SchemaOptions {
   readonly categorical: readonly string[];
   /** Follows the paper's protocol, in which no column is dropped as an identifier. */
   readonly literal?: boolean;
+  /** Further spellings of a gap, such as "-999". The schema keeps them. */
+  readonly gaps?: readonly string[];
 }
 
 /** What a training table holds. */
@@ -42,6 +54,10 @@ type Quantities = { readonly values: Float64Array } & (
 );
 
 const OR_CATEGORY = " If the column is a category, name it as categorical.";
+/** The most levels of a scale such as 0, 1, 2, 3+. */
+const SHORT_SCALE = 12;
+/** Encoders work in float32, and the paper's adds noise of 1e-5, so numbers of another magnitude are scaled. */
+const ORDINARY = { least: 1e-6, most: 1e18 };
 
 /**
  * Types each column as a number, a date or a category, and drops those that are empty, constant or identifiers.
@@ -53,20 +69,32 @@ export function inferSchema(table: Table, options: SchemaOptions): InferredSchem
   const columns: ColumnSchema[] = [];
   const dropped: InferredSchema["dropped"] = [];
   const warnings: Warning[] = [];
+  const { gaps = [] } = options;
+  const writesNa = table.columns.some(
+    ({ kind, written }) => kind === "number" && written?.words.includes("NA"),
+  );
   for (const column of table.columns) {
     if (excluded.has(column)) continue;
     const forced = categorical.has(column);
     const keep = forced || options.literal === true;
     const doubts: Warning[] = [];
-    const quantities = forced ? undefined : column.kind === "text" ? interpret(column, doubts) : column;
-    const result = quantities ? describeQuantities(quantities, keep, doubts) : describeLabels(column, keep);
+    const quantities = forced ? undefined : quantitiesOf(withGaps(column, gaps), doubts);
+    const result = quantities
+      ? describeQuantities(quantities, keep, doubts)
+      : describeLabels(column.name, readFeatureLabels(column, gaps, writesNa), keep);
     if (typeof result === "string") dropped.push({ name: column.name, reason: result });
     else {
       columns.push(result);
       warnings.push(...doubts);
     }
   }
-  return { schema: { columns }, dropped, warnings };
+  return { schema: { columns, reading: 2, ...(gaps.length > 0 && { gaps }) }, dropped, warnings };
+}
+
+function quantitiesOf(column: Column, warnings: Warning[]): Quantities | undefined {
+  if (column.kind === "text") return interpret(column, warnings);
+  const { name, kind, values } = column;
+  return kind === "date" ? { name, kind, values } : { name, kind, ...styleOfFile(column), values };
 }
 
 /** Text as numbers or times, unless it is a category. */
@@ -76,36 +104,64 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
   const filled = [...counts.keys()].filter((level) => counts[level] > 0 && !isPlaceholder(levels[level]));
   const rowsOf = (some: number[]): number => some.reduce((total, level) => total + counts[level], 0);
   const rows = rowsOf(filled);
-  const doubt = (cause: string): void => {
-    const message = `Column ${JSON.stringify(name)} is read as a category: ${cause}.`;
-    warnings.push({ code: "mixed_column", message, column: name });
+  const doubt = (odd: readonly number[], cause: (rows: string) => string): void => {
+    const members = new Set(odd);
+    const named = rowsWhere(column.codes, (code) => members.has(code));
+    const message = `Column ${JSON.stringify(name)} is read as a category: ${cause(named.phrase)}.`;
+    warnings.push(warn("mixed_column", name, message, named));
   };
   const holds = (what: string, fits: (level: number) => boolean): boolean => {
     const strays = filled.filter((level) => !fits(level));
     const strayRows = rowsOf(strays);
     if (2 * strayRows >= rows) return false;
     // A short scale with a recurring word, such as 0, 1, 2 and "3+", is a category with no mistake in it.
-    const scale = filled.length <= 12 && strays.every((level) => counts[level] >= 5);
+    const scale = filled.length <= SHORT_SCALE && strays.every((level) => counts[level] >= 5);
     if (strayRows <= 1 || (strayRows <= rows / 10 && !scale)) return true;
-    doubt(`most of it is ${what}, but ${strayRows} rows hold text such as ${quote(levels[strays[0]])}`);
+    doubt(
+      strays,
+      (where) => `most of it is ${what}, but ${where} hold text such as ${quote(levels[strays[0]])}`,
+    );
     return false;
   };
 
-  const numbers = levels.map(parseNumber);
+  const clock = findLead(filled.map((level) => levels[level]));
+  const text = clock ? inSeconds(column, clock) : column;
+  const numbers = text.levels.map(parseNumber);
   const numeric = filled.filter((level) => numbers[level]);
-  if (2 * rowsOf(numeric) > rows && holdsCodes(numeric.map((level) => levels[level].trim()))) {
+  if (!clock && 2 * rowsOf(numeric) > rows && holdsCodes(numeric.map((level) => levels[level].trim()))) {
     const codes = filled.filter((level) => isCode(levels[level].trim()));
     if (rowsOf(codes) < rows / 20)
-      doubt(`a few cells, such as ${quote(levels[codes[0]])}, are written as codes`);
+      doubt(
+        codes,
+        (where) => `a few cells, such as ${quote(levels[codes[0]])}, are written as codes, in ${where}`,
+      );
     return undefined;
   }
 
-  const style = findStyle(numbers);
-  if (holds("numbers", (level) => fitsStyle(numbers[level], style))) {
-    const values = readStyled(column, numbers, style, {
-      code: "not_a_number",
-      expected: "is numeric",
-      advice: `Write it like 12.5, or leave it empty if unknown.${OR_CATEGORY}`,
+  let style: NumberStyle = { ...findStyle(column, clock ? [] : numbers), ...(clock && { clock }) };
+  const units = [...groupByUnit(numeric, numbers)].sort(([, a], [, b]) => rowsOf(b) - rowsOf(a));
+  // 23.4 kmpl beside 17.3 km/kg is a quantity in two units. 2A beside 3B is a label.
+  const spaced = numeric.filter((level) => /\d\s+\p{L}/u.test(levels[level]));
+  if (!style.unit && units.length > 1 && filled.length > SHORT_SCALE && 2 * rowsOf(spaced) > rows) {
+    const [[unit, own], ...others] = units;
+    const otherUnits = others.map(([other]) => other).filter((other) => other !== "");
+    if (rowsOf(own) < 0.9 * rows) {
+      const all = listNames(
+        units.map(([each]) => each),
+        4,
+      );
+      doubt(
+        others.flatMap(([, some]) => some),
+        (where) => `it mixes the units ${all}, and ${where} are not in the first`,
+      );
+      return undefined;
+    }
+    style = { ...style, unit, ...(otherUnits.length > 0 && { otherUnits }) };
+  }
+  if (holds("numbers", (level) => fitsStyle(numbers[level], style) || lacksNumber(levels[level], style))) {
+    const values = readStyled(text, numbers, style, {
+      ...NOT_A_NUMBER,
+      advice: NOT_A_NUMBER.advice + OR_CATEGORY,
     });
     return { name, kind: "number", ...style, values };
   }
@@ -118,6 +174,20 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
     ...(first && { first }),
     values: readDates(column, dates, first, OR_CATEGORY),
   };
+}
+
+/** The units of some levels, each with the levels that have it. Zero is zero in any unit. */
+function groupByUnit(
+  levels: readonly number[],
+  numbers: readonly (NumberReadings | undefined)[],
+): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  for (const level of levels) {
+    const reading = numbers[level];
+    if (!reading || reading["."] === 0) continue;
+    if (!groups.get(reading.unit)?.push(level)) groups.set(reading.unit, [level]);
+  }
+  return groups;
 }
 
 /** Codes have leading zeros and no fractions, or are all of one great length. */
@@ -134,9 +204,10 @@ function describeQuantities(
 ): ColumnSchema | string {
   const { values, ...described } = quantities;
   const { name, kind } = described;
+  const scale = kind === "number" ? findScale(values) : 1;
   let [low, high, finite] = [Infinity, -Infinity, 0];
   for (const value of values) {
-    if (!(Math.abs(value) <= HUGE)) continue;
+    if (!(Math.abs(value) / scale <= HUGE)) continue;
     if (value < low) low = value;
     if (value > high) high = value;
     finite++;
@@ -147,24 +218,40 @@ function describeQuantities(
     const reason = numericIdentifier(name, values);
     if (reason) return reason;
     if (values.length >= 20 && countsRows(values)) {
-      warnings.push({
-        code: "row_counter",
-        message: `Column ${JSON.stringify(name)} rises by one with each row, and is used as a number. Ignore it if it only counts the rows.`,
-        column: name,
-      });
+      const message = `Column ${JSON.stringify(name)} rises by one with each row, and is used as a number. Ignore it if it only counts the rows.`;
+      warnings.push(warn("row_counter", name, message));
     }
   }
-  return { ...described, low, high };
+  return { ...described, low, high, ...(scale !== 1 && { scale }) };
+}
+
+/** A power of two near the values, if all are tiny or most are huge. A lone 1e308 is a mistake, not a magnitude. */
+function findScale(values: Float64Array): number {
+  let [counted, great, most] = [0, 0, 0];
+  for (let row = 0; row < values.length; row++) {
+    const size = Math.abs(values[row]);
+    if (!(size > 0 && size < Infinity)) continue;
+    counted++;
+    if (size > most) most = size;
+    if (size > ORDINARY.most) great++;
+  }
+  if (counted === 0 || (most >= ORDINARY.least && 2 * great <= counted)) return 1;
+  const sizes = values.map(Math.abs).filter((size) => size > 0 && size < Infinity);
+  const typical = great > 0 ? sizes.sort()[counted >> 1] : most;
+  return 2 ** Math.min(Math.floor(Math.log2(typical)), 1023);
 }
 
 /** The column's schema, or the reason to drop it. */
-function describeLabels(column: Column, keep: boolean): ColumnSchema | string {
-  const { codes, levels } = readLabels(column);
+function describeLabels(
+  name: string,
+  { codes, levels }: ReturnType<typeof readFeatureLabels>,
+  keep: boolean,
+): ColumnSchema | string {
   const filled = codes.reduce((count, code) => count + Number(code >= 0), 0);
   const reason =
     saysNothing(codes.length, filled, levels.length > 1) ??
-    (keep ? undefined : textIdentifier(column.name, levels, filled));
-  return reason ?? { name: column.name, kind: "category", levels };
+    (keep ? undefined : textIdentifier(name, levels, filled));
+  return reason ?? { name, kind: "category", levels };
 }
 
 /** Why a column tells no rows apart, if so. One value among gaps does, unless it is a lone remark. */

@@ -1,5 +1,6 @@
 /** A text column is interpreted level by level, never cell by cell. These are the shared steps. */
-import { type Column, DataError } from "@quantab/core";
+import { type Column, DataError, type Warning } from "@quantab/core";
+import { nameRows } from "@quantab/core/internal";
 import { isGap, spellValue, tidy } from "@quantab/core/rows";
 
 /** A column of text, as a dictionary. */
@@ -15,7 +16,7 @@ export function asText(column: Column): TextColumn {
     codes[row] = positions.get(value) ?? -1;
   });
   const levels = [...positions.keys()].map((value) => spellValue(value, column.kind));
-  return { name: column.name, kind: "text", codes, levels };
+  return { name: column.name, kind: "text", codes, levels, written: column.written };
 }
 
 /** How many rows hold each level. Some levels have none, once rows have been selected. */
@@ -34,6 +35,9 @@ export function countSlots(column: TextColumn): Int32Array {
 export function isPlaceholder(text: string): boolean {
   return isGap(text) || /^(-+|\.|none|nil|missing|unknown|undefined)$/i.test(tidy(text));
 }
+
+/** Ends the advice for stray text. */
+export const OR_GAP = " If it marks a gap, name it when fitting, with --gaps.";
 
 /** Why a cell cannot be read, and what to do about it. */
 export interface Fault {
@@ -70,6 +74,25 @@ export function cellError(column: string, row: number, cell: string, fault: Faul
     `Column ${JSON.stringify(column)} ${fault.expected}, but row ${row + 1} holds ${quote(cell)}. ${fault.advice}`,
     { code: fault.code, column, row: row + 1 },
   );
+}
+
+/** Some rows, as a warning names them. */
+export type NamedRows = ReturnType<typeof nameRows>;
+
+/** The rows whose cell passes `test`; `firstRow` counts the rows before a chunk. */
+export function rowsWhere(
+  cells: ArrayLike<number>,
+  test: (cell: number) => boolean,
+  firstRow = 0,
+): NamedRows {
+  const positions: number[] = [];
+  for (let row = 0; row < cells.length; row++) if (test(cells[row])) positions.push(row);
+  return nameRows(positions, firstRow);
+}
+
+/** A warning about one column: about `rows` of it, or else all. */
+export function warn(code: string, column: string, message: string, rows?: NamedRows): Warning {
+  return { code, message, column, details: { columns: [column], ...rows?.details } };
 }
 
 /** A cell for a message. */

@@ -44,6 +44,20 @@ export function matchColumns(table: Table, names: readonly string[]): (Column | 
   });
 }
 
+/** The first of `others` that may be `name` mistyped, cut short or added to. */
+export function nearMiss(name: string, others: readonly string[]): string | undefined {
+  const wanted = nameKey(name);
+  return others.find((other) => {
+    const key = nameKey(other);
+    const [shorter, longer] = [Math.min(key.length, wanted.length), Math.max(key.length, wanted.length)];
+    let [start, end] = [0, 0];
+    while (start < shorter && key[start] === wanted[start]) start++;
+    while (start + end < shorter && key.at(-1 - end) === wanted.at(-1 - end)) end++;
+    const shared = start + end;
+    return (shared === shorter && shorter >= 3) || (longer - shared <= 2 && 2 * shared >= longer);
+  });
+}
+
 function ambiguous(name: string, columns: readonly Column[]): DataError {
   const choices = columns.map((column) => column.name);
   return new DataError(

@@ -1,6 +1,10 @@
 /** What a model knows of its columns. It is plain JSON, and travels in the model file. */
-import { DataError } from "@quantab/core";
-import type { DecimalMark } from "@quantab/core/rows";
+import { DataError, listNames } from "@quantab/core";
+import type { Chunk, DecimalMark } from "@quantab/core/rows";
+import * as z from "zod/mini";
+
+/** Which unit comes first in a duration such as 3:05. */
+export type ClockLead = "hours" | "minutes";
 
 /** A column of quantities. */
 export type NumberSchema = {
@@ -12,10 +16,16 @@ export type NumberSchema = {
   readonly low: number;
   /** The greatest finite value in training. */
   readonly high: number;
-  /** The decimal mark of the training text, where it showed one. */
+  /** The decimal mark of the training text, where it or its file showed one. */
   readonly mark?: DecimalMark;
   /** The currency sign, "%" or word that stood beside the numbers. */
   readonly unit?: string;
+  /** Units that a few training rows had instead. A number in one of them is a gap. */
+  readonly otherUnits?: readonly string[];
+  /** Present if the training text was durations, which are read as seconds. */
+  readonly clock?: ClockLead;
+  /** The power of two that `conform` divides by, if the values are too great or too small for an encoder. */
+  readonly scale?: number;
 };
 
 /** Which comes first in a date such as 01/02/2024. */
@@ -52,32 +62,84 @@ export type ColumnSchema = NumberSchema | DateSchema | CategorySchema;
 export type Schema = {
   /** In the order of the training table. */
   readonly columns: readonly ColumnSchema[];
+  /**
+   * Which rules read the cells. Absent, it is the first reading: labels of one value are one label, NA is always a
+   * gap, and durations and a spreadsheet's errors are text.
+   */
+  readonly reading?: 2;
+  /** Further spellings of a gap. */
+  readonly gaps?: readonly string[];
+  /** How a numeric target was written. */
+  readonly target?: NumberSchema;
 };
+
+/** What the reading of one table's cells depends on, beside each column's schema. */
+export interface Reading {
+  /** The further spellings of a gap. The first reading has no such list. */
+  readonly gaps?: readonly string[];
+  readonly firstRow: number;
+  /** Whether training's conventions prevail over what the other rows show. */
+  readonly unrelated: boolean;
+}
+
+/** How that table is read under that schema. */
+export function readingOf(
+  { firstRow = 0, unrelated = false }: Chunk,
+  { reading, gaps = [] }: Schema,
+): Reading {
+  return reading ? { gaps, firstRow, unrelated } : { firstRow, unrelated: false };
+}
 
 /** Beyond this magnitude a value counts as infinite, so that sums of squares stay finite. */
 export const HUGE = 1e140;
 
 /** Checks a schema that was read from a file, and throws a `DataError` if it is not one. */
 export function checkSchema(value: unknown): Schema {
-  const columns = (value as Partial<Schema> | null | undefined)?.columns;
-  if (!Array.isArray(columns) || !columns.every(isColumnSchema)) throw damaged("column schema");
-  return { columns };
+  const [name, texts] = [z.string(), z.array(z.string())];
+  const range = { name, low: z.number(), high: z.number() };
+  const number = z.strictObject({
+    ...range,
+    kind: z.literal("number"),
+    mark: z.optional(z.enum([".", ","])),
+    unit: z.optional(z.string()),
+    otherUnits: z.optional(texts),
+    clock: z.optional(z.enum(["hours", "minutes"])),
+    scale: z.optional(z.number().check(z.positive())),
+  });
+  const date = z.strictObject({
+    ...range,
+    kind: z.literal("date"),
+    first: z.optional(z.enum(["day", "month"])),
+  });
+  const category = z.strictObject({ name, kind: z.literal("category"), levels: texts });
+  const { data, error } = z
+    .strictObject({
+      columns: z.array(z.discriminatedUnion("kind", [number, date, category])),
+      reading: z.optional(z.literal(2)),
+      gaps: z.optional(texts),
+      target: z.optional(number),
+    })
+    .safeParse(value);
+  const keys = error?.issues.flatMap((issue) => (issue.code === "unrecognized_keys" ? issue.keys : [])) ?? [];
+  if (keys.length > 0) {
+    throw new DataError(
+      `The model's column schema holds ${listNames([...new Set(keys)])}, which this Quantab does not know. Upgrade Quantab.`,
+      { code: "bad_model", keys },
+    );
+  }
+  if (!data?.columns.every(hasSoundRange)) throw damaged("column schema");
+  return data;
 }
 
-function isColumnSchema(column: ColumnSchema | null): boolean {
-  if (typeof column?.name !== "string") return false;
-  if (column.kind === "category") {
-    return Array.isArray(column.levels) && column.levels.every((level) => typeof level === "string");
-  }
+function hasSoundRange(column: ColumnSchema): boolean {
+  if (column.kind === "category") return true;
   const { low, high } = column;
-  if (![low, high].every((end) => typeof end === "number" && Math.abs(end) <= HUGE) || low > high)
-    return false;
-  if (column.kind === "date") return [undefined, "day", "month"].includes(column.first);
-  return (
-    column.kind === "number" &&
-    [undefined, ".", ","].includes(column.mark) &&
-    ["undefined", "string"].includes(typeof column.unit)
-  );
+  return low <= high && Math.max(-low, high) / scaleOf(column) <= HUGE;
+}
+
+/** What a column's values are divided by. */
+export function scaleOf(column: NumberSchema | DateSchema): number {
+  return (column.kind === "number" && column.scale) || 1;
 }
 
 /** The error for a part of a model file that does not hold together. */

@@ -11,6 +11,7 @@ import {
   readTimes,
   type Schema,
 } from "@quantab/preprocessing";
+import { describeTarget } from "@quantab/preprocessing/internal";
 import type { Part } from "@quantab/training/internal";
 import type { FitOptions } from "./options.js";
 
@@ -36,7 +37,7 @@ export interface Prepared {
 }
 
 export function prepare(table: Table, options: FitOptions<Table>, literal: boolean): Prepared {
-  const { weight, time, group, ignore = [], categorical = [] } = options;
+  const { weight, time, group, ignore = [], categorical = [], gaps = [] } = options;
   const named = (role: string, names: readonly (string | undefined)[]): string[] =>
     names.flatMap((name) => (name === undefined ? [] : findColumn(table, name, role).name));
   if (table.rows === 0) throw new DataError("The table has no rows.", { code: "empty_table" });
@@ -54,7 +55,7 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
     });
   }
 
-  const classes = options.task === "classification" ? readLabels(targetColumn).levels : undefined;
+  const classes = options.task === "classification" ? readLabels(targetColumn, gaps).levels : undefined;
   if (classes && classes.length > Math.max(FEW_CLASSES, table.rows / 2)) {
     throw new DataError(
       `The target ${JSON.stringify(target)} has ${classes.length} different values in ${table.rows} rows, too many to be classes. ` +
@@ -62,14 +63,21 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
       { code: "too_many_classes", column: target },
     );
   }
-  const { schema, dropped, warnings } = inferSchema(table, {
+  const {
+    schema: ofFeatures,
+    dropped,
+    warnings,
+  } = inferSchema(table, {
     exclude: [target, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
     categorical: named("categorical", categorical),
     literal,
+    gaps,
   });
+  const described = classes ? undefined : describeTarget(targetColumn, gaps);
+  const schema = described?.target ? { ...ofFeatures, target: described.target } : ofFeatures;
   const read = (source: Table, weighted: boolean): Part & { kept: Int32Array; warnings: Warning[] } => {
     const { features, targets, kept, warnings } = labelled(source, { target, classes, schema });
-    const weights = weighted && weight !== undefined ? readWeights(source, weight, kept) : undefined;
+    const weights = weighted && weight !== undefined ? readWeights(source, weight, gaps, kept) : undefined;
     if (!weights?.includes(0)) return { table: features, targets, weights, kept, warnings };
     // A row of no weight must not shape the scaling or the calibration either.
     const counted = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
@@ -92,7 +100,7 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
     message: `In the validation rows: ${warning.message}`,
   }));
 
-  const all = [...warnings, ...train.warnings, ...ofValidation];
+  const all = [...warnings, ...(described?.warnings ?? []), ...train.warnings, ...ofValidation];
   const distinct = [...new Map(all.map((warning) => [warning.message, warning])).values()];
   return {
     target,
@@ -104,11 +112,13 @@ export function prepare(table: Table, options: FitOptions<Table>, literal: boole
     kept: train.kept,
     ...(!validation && {
       times:
-        time === undefined ? undefined : takeRows(readTimes(findColumn(table, time, "time")), train.kept),
+        time === undefined
+          ? undefined
+          : takeRows(readTimes(findColumn(table, time, "time"), gaps), train.kept),
       groups:
         group === undefined
           ? undefined
-          : takeRows(readLabels(findColumn(table, group, "group")).codes, train.kept),
+          : takeRows(readLabels(findColumn(table, group, "group"), gaps).codes, train.kept),
     }),
     warnings: distinct,
   };
@@ -122,8 +132,8 @@ export function partOf({ table, targets, weights }: Part, rows: Int32Array): Par
   };
 }
 
-function readWeights(table: Table, name: string, kept: Int32Array): Float64Array {
-  const weights = takeRows(readNumbers(findColumn(table, name, "weight"), "weight"), kept);
+function readWeights(table: Table, name: string, gaps: readonly string[], kept: Int32Array): Float64Array {
+  const weights = takeRows(readNumbers(findColumn(table, name, "weight"), "weight", gaps), kept);
   const bad = weights.findIndex((weight) => !(weight >= 0));
   if (bad < 0 && weights.some((weight) => weight > 0)) return weights;
   const found =

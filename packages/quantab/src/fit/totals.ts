@@ -1,4 +1,5 @@
 import { type Column, selectRows, type Table, type Warning } from "@quantab/core";
+import { nameRows } from "@quantab/core/internal";
 import { findColumn } from "@quantab/preprocessing";
 
 /**
@@ -18,12 +19,13 @@ export function withoutTotals(table: Table, target: string): { table: Table; war
   // A sheet adds the values before it rounds them for display.
   const isSum = above.length > 2 && Math.abs(column.values[last] - sum) < 1e-4 * Math.abs(sum);
   if (!isSum) return { table, warnings: [] };
-  const message = `Left out the last row, whose ${JSON.stringify(column.name)} is the total of the others.`;
+  const { phrase, details } = nameRows([last]);
+  const message = `Left out the last row, ${phrase}, whose ${JSON.stringify(column.name)} is the total of the others.`;
   const kept = new Int32Array(last).map((_, row) => row);
   const rest = selectRows(table, kept);
   return {
-    table: { rows: last, columns: rest.columns.map(withoutUnusedLevels) },
-    warnings: [{ code: "total_row", message }],
+    table: { ...rest, columns: rest.columns.map(withoutUnusedLevels) },
+    warnings: [{ code: "total_row", message, details: { columns: [column.name], ...details } }],
   };
 }
 

@@ -1,0 +1,75 @@
+/** Reads a target, in training and later. */
+import { type Column, DataError, listNames, type Warning } from "@quantab/core";
+import { type Chunk, parseNumber } from "@quantab/core/rows";
+import { conformLabels, readFirstLabels } from "./categories.js";
+import { withGaps } from "./gaps.js";
+import { asText, rowsWhere, warn } from "./levels.js";
+import { findColumn } from "./names.js";
+import { checkFinite, conformNumbers, faultOfRole, findStyle, readRole } from "./numbers.js";
+import { type NumberSchema, readingOf, type Schema } from "./schema.js";
+
+/** How a numeric target is written in training, with a warning if predictions will come in another unit. */
+export function describeTarget(
+  column: Column,
+  gaps: readonly string[],
+): { target?: NumberSchema; warnings: Warning[] } {
+  const { name } = column;
+  const { values, style } = readRole(withGaps(column, gaps), "target");
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  if (low > high) return { warnings: [] };
+  const example = style.clock === "hours" ? "3:05 or 3:05:00 is 11100" : "3:05 is 185";
+  const unit = style.clock
+    ? `holds durations. Predictions and errors come in seconds: ${example}`
+    : style.unit === "%" && "is written in percent. Predictions and errors come as fractions: 12% is 0.12";
+  const warnings = unit ? [warn("target_unit", name, `The target ${JSON.stringify(name)} ${unit}.`)] : [];
+  return { target: { name, kind: "number", ...style, low, high }, warnings };
+}
+
+/** Each row's target: a number, or a position in `classes`, where −1 is a class that is not there. NaN is a blank. */
+export function readTarget(
+  table: Chunk,
+  { target, classes, schema }: { target: string; classes?: readonly string[]; schema: Schema },
+): { name: string; values: Float64Array; warnings: Warning[] } {
+  const column = findColumn(table, target, "target");
+  const { name } = column;
+  const reading = readingOf(table, schema);
+  if (!classes) {
+    if (!schema.target)
+      return { name, values: readRole(withGaps(column, reading.gaps), "target").values, warnings: [] };
+    // Unlike a feature, a target may come in a unit of its own, if it keeps to it.
+    const own = column.kind === "text" ? findStyle(column, column.levels.map(parseNumber)).unit : undefined;
+    const wanted = { ...schema.target, unit: own ?? schema.target.unit };
+    const values = conformNumbers(column, wanted, reading, faultOfRole("target"));
+    return { name, values: checkFinite(values, name, "target", reading.firstRow), warnings: [] };
+  }
+
+  const { codes, unseen } = reading.gaps
+    ? conformLabels(column, { name, kind: "category", levels: classes }, reading)
+    : firstClasses(column, classes);
+  const values = Float64Array.from(codes, (code) => (code < 0 ? NaN : code === classes.length ? -1 : code));
+  if (unseen.length === 0) return { name, values, warnings: [] };
+  const found = `The target ${JSON.stringify(name)} holds ${listNames(unseen, 4)}, and the model's classes are ${listNames(classes)}.`;
+  if (!values.some((value) => value >= 0))
+    throw new DataError(`${found} No row can be scored.`, { code: "unknown_class", column: name });
+  const rows = rowsWhere(values, (value) => value < 0, reading.firstRow);
+  return {
+    name,
+    values,
+    warnings: [warn("unknown_class", name, `${found} That counts as wrong, in ${rows.phrase}.`, rows)],
+  };
+}
+
+/** Classes as a schema of the first reading matches them. */
+function firstClasses(column: Column, classes: readonly string[]): { codes: Int32Array; unseen: string[] } {
+  const { codes, levels } = readFirstLabels(asText(column));
+  const known = new Map(classes.map((label, position) => [label.toLowerCase(), position]));
+  const positions = levels.map((label) => known.get(label.toLowerCase()) ?? classes.length);
+  return {
+    codes: codes.map((code) => positions[code] ?? -1),
+    unseen: levels.filter((_, level) => positions[level] === classes.length),
+  };
+}
