@@ -1,11 +1,13 @@
 /** Delimited text, parsed block by block. */
-import { DataError, type Table, type Warning } from "@quantab/core";
+import { DataError } from "@quantab/core";
 import { checkTableSize, parseNumber } from "@quantab/core/rows";
 import Papa from "papaparse";
 import { cellReader } from "./csv-cells.js";
 import { Grid } from "./grid.js";
 import { commonest } from "./header.js";
-import { LINE_LIMIT, peek } from "./streams.js";
+import type { Piece } from "./kept.js";
+import type { Reading } from "./reading.js";
+import { LINE_END, LINE_LIMIT, peek } from "./streams.js";
 
 /** The separator, the header and the decimal mark are decided from this many characters. */
 const SAMPLE_LENGTH = 2 ** 18;
@@ -13,47 +15,68 @@ const SAMPLE_LENGTH = 2 ** 18;
 /** In order of preference: a semicolon that splits every line evenly is no accident, but a comma may be. */
 const SEPARATORS = ["\t", ";", "|", ","];
 
-/** CSV or TSV as tables of about `chunkCells` cells. */
-export async function* readCsv(
-  texts: AsyncGenerator<string>,
-  chunkCells: number,
-  warnings: Warning[],
-): AsyncGenerator<Table> {
+/** CSV or TSV as one or more tables. */
+export async function* readCsv(texts: AsyncGenerator<string>, reading: Reading): AsyncGenerator<Piece> {
   const { first, all } = await peek(texts, SAMPLE_LENGTH);
-  const opening = first.join("").slice(0, SAMPLE_LENGTH);
+  const start = first.join("").slice(0, SAMPLE_LENGTH);
+  const opening = withNewlines(start);
   // Excel takes the separator from a first line such as "sep=;".
   const declared = /^"?sep=(.)"?\n/i.exec(opening);
   const delimiter = declared?.[1] ?? findSeparator(opening);
-  const sample = parse(opening, delimiter, opening.length === SAMPLE_LENGTH).data;
-  const grid = new Grid("line", cellReader(sample, delimiter, warnings), warnings);
+  const sample = parse(opening, delimiter, start.length === SAMPLE_LENGTH).data;
+  const grid = new Grid("line", cellReader(sample, delimiter, reading.warnings), reading);
 
-  let [pending, line, tried] = ["", 1, 0];
+  /** `open` is the length of the last line of `pending`, which has not ended yet. */
+  let [pending, open, line, tried] = ["", 0, 1, 0];
   const consume = (more: boolean): void => {
-    const { data, errors, meta } = parse(pending, delimiter, more);
+    const whole = more ? pending.slice(0, pending.length - open) : pending;
+    const text = withNewlines(whole);
+    const { data, errors, meta } = parse(text, delimiter, more);
     const broken = errors.find(({ row = 0 }) => row < data.length)?.row;
-    const quoted = pending.includes('"');
+    const quoted = text.includes('"');
+    // The parser knows one line end, so those within quotes are put back as they were.
+    const [firstLine, ends] = [line, (quoted && whole.match(LINE_END)) || []];
+    const restore = (cell: string, from: number): string =>
+      cell.replace(/\n/g, () => ends[from++ - firstLine]);
+    let written: string[] | undefined;
     for (let i = 0; i < data.length; i++) {
       if (i === broken)
         throw badLine(line, "has a quotation mark that is not closed, or text after the closing one");
-      if (line > 1 || !declared) grid.add(data[i], line);
+      const [cells, number] = [data[i], line];
+      for (let j = 0; quoted && j < cells.length; j++) {
+        const breaks = cells[j].includes("\n") ? cells[j].split("\n").length - 1 : 0;
+        if (breaks > 0) cells[j] = restore(cells[j], line);
+        line += breaks;
+      }
       line++;
-      if (quoted) for (const cell of data[i]) if (cell.includes("\n")) line += cell.split("\n").length - 1;
+      const isEmpty = cells.length === 1 && cells[0] === "";
+      // What follows the last line end is no line.
+      if (isEmpty && !more && i === data.length - 1 && !text.endsWith('"')) break;
+      if (isEmpty && quoted) written ??= text.split("\n");
+      const deliberate = isEmpty && written?.[number - firstLine] === '""';
+      if (number > 1 || !declared) grid.add({ cells, number, deliberate });
     }
-    pending = pending.slice(meta.cursor);
+    pending = restore(text.slice(meta.cursor), line) + pending.slice(whole.length);
     tried = pending.length;
     if (tried > LINE_LIMIT) {
-      if (!quoted) checkTableSize(0, pending.split(delimiter).length);
+      if (!pending.includes('"')) checkTableSize(0, pending.split(delimiter).length);
       throw badLine(line, `runs on for more than ${LINE_LIMIT} characters, which is the limit`);
     }
   };
   for await (const text of all) {
+    const end = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r"));
+    open = end < 0 ? open + text.length : text.length - end - 1;
     pending += text;
     // A long line is parsed again only once it has doubled, which keeps the work linear.
     if (pending.length >= Math.min(2 * tried, LINE_LIMIT)) consume(true);
-    if (grid.cells >= chunkCells) yield grid.take();
+    if (grid.cells >= reading.chunkCells) yield grid.take();
   }
   consume(false);
   yield* grid.finish();
+}
+
+function withNewlines(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
 }
 
 /** With `more` to come, the last line is left unread. */

@@ -2,7 +2,10 @@
 import { createReadStream } from "node:fs";
 import { DataError, type Warning } from "@quantab/core";
 import type { Chunk } from "@quantab/core/rows";
-import { BLOCK_BYTES, type ParsedTable, type ReadOptions, readPieces, readWhole } from "./formats.js";
+import { type ParsedTable, readPieces, readWhole } from "./formats.js";
+import type { Piece } from "./kept.js";
+import type { ReadOptions } from "./reading.js";
+import { BLOCK_BYTES } from "./streams.js";
 
 /** A chunk holds about this many cells. */
 const CHUNK_CELLS = 2 ** 18;
@@ -23,22 +26,27 @@ export function readTable(path: string, options: ReadOptions = {}): Promise<Pars
 
 /**
  * Reads a file as consecutive tables, at least one. CSV, TSV and JSON Lines take bounded memory; the other
- * formats come as one chunk. The reader's warnings are appended to `warnings` as they arise.
+ * formats come as one chunk. The reader's warnings are appended to `warnings`, the last of them at the end.
  */
 export async function* readChunks(
   path: string,
   warnings: Warning[] = [],
   options: ReadOptions = {},
 ): AsyncIterable<Chunk> {
+  for await (const { kept: _, ...chunk } of readChunksKeeping(path, [], warnings, options)) yield chunk;
+}
+
+/** As {@link readChunks}, with the cells of the columns in `keep` as they were written. */
+export async function* readChunksKeeping(
+  path: string,
+  keep: readonly string[],
+  warnings: Warning[],
+  options: ReadOptions,
+): AsyncIterable<Piece & Required<Pick<Chunk, "firstRow">>> {
   const witnesses = new Map<string, readonly string[]>();
+  const reading = { ...options, chunkCells: CHUNK_CELLS, keep, warnings };
   let firstRow = 0;
-  for await (const { columns, ...piece } of readPieces(
-    blocksOf(path),
-    nameOf(path),
-    CHUNK_CELLS,
-    warnings,
-    options,
-  )) {
+  for await (const { columns, ...piece } of readPieces(blocksOf(path), nameOf(path), reading)) {
     // A short last chunk may not show whether 01/02/2024 puts the day first, so it keeps levels that do.
     const informed = columns.map((column) => {
       if (column.kind !== "text") return column;

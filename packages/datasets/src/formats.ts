@@ -1,8 +1,11 @@
 /** Tells a file's format from its first bytes, and hands it to that format's reader. */
-import { DataError, isQuantabError, type Table, type Warning } from "@quantab/core";
+import { DataError, isQuantabError, type Table, UsageError, type Warning } from "@quantab/core";
 import { readCsv } from "./csv.js";
+import { checkEncoding, decodeText } from "./decode.js";
 import { readJson } from "./json.js";
-import { decodeText, peek } from "./streams.js";
+import type { Piece } from "./kept.js";
+import type { Reading, ReadOptions } from "./reading.js";
+import { BLOCK_BYTES, gather, peek } from "./streams.js";
 
 /** A table, and what the reader passed over or assumed on the way. */
 export interface ParsedTable {
@@ -11,17 +14,6 @@ export interface ParsedTable {
   /** Such as a title above the header, or a name that two columns share. */
   readonly warnings: Warning[];
 }
-
-/** What a reader can be told. An option that a file's format has no use for is passed over. */
-export interface ReadOptions {
-  /** The name of the sheet to read from a workbook. By default, the fullest one that is visible. */
-  readonly sheet?: string;
-  /** The encoding of CSV or JSON, such as "windows-1250" or "shift_jis". By default, the bytes tell it. */
-  readonly encoding?: string;
-}
-
-/** Files are read in blocks of this size. */
-export const BLOCK_BYTES = 2 ** 16;
 
 /** Files that are often taken for tables, by their first bytes. */
 const FOREIGN: readonly [signature: string, advice: string][] = [
@@ -54,40 +46,44 @@ export async function readWhole(
 ): Promise<ParsedTable> {
   const warnings: Warning[] = [];
   const tables: Table[] = [];
-  for await (const table of readPieces(blocks, name, Infinity, warnings, options)) tables.push(table);
+  const reading = { ...options, chunkCells: Infinity, keep: [], warnings };
+  for await (const { kept: _, ...table } of readPieces(blocks, name, reading)) tables.push(table);
   return { table: tables[0], warnings };
 }
 
 /**
- * The file as one or more tables of about `chunkCells` cells. A reader's error is a clause, such as
+ * The file as one or more tables. A reader's error is a clause, such as
  * "it is empty.", and is given the file's name here.
  */
 export async function* readPieces(
   source: AsyncGenerator<Uint8Array>,
   name: string,
-  chunkCells: number,
-  warnings: Warning[],
-  { sheet, encoding }: ReadOptions,
-): AsyncGenerator<Table> {
+  reading: Reading,
+): AsyncGenerator<Piece> {
+  checkEncoding(reading.encoding);
   try {
     const { first, all: blocks } = await peek(source, 8);
     const signature = String.fromCharCode(...first.flatMap((block) => [...block.subarray(0, 8)]));
     const foreign = FOREIGN.find(([start]) => signature.startsWith(start));
     if (foreign) throw new DataError(foreign[1], { code: "unknown_format" });
     if (signature.startsWith("PAR1\x15")) {
-      yield await (await import("./parquet.js")).readParquet(await gather(blocks));
+      yield await (await import("./parquet/read.js")).readParquet(await gather(blocks), reading);
     } else if (signature.startsWith("PK\x03\x04")) {
-      yield await (await import("./xlsx.js")).readXlsx(await gather(blocks), warnings, sheet);
+      yield (await import("./xlsx/read.js")).readXlsx(await gather(blocks), reading);
     } else {
-      const { first: opening, all: texts } = await peek(decodeText(blocks, signature, encoding), BLOCK_BYTES);
+      const { first: opening, all: texts } = await peek(
+        decodeText(blocks, reading.encoding, reading.warnings),
+        BLOCK_BYTES,
+      );
       // A header such as "[mm],[kg]" also starts with a bracket.
       const json = /^\s*(\{\s*["}]|\[\s*[{[\]"])/.test(opening.join("")) || /\.(jsonl?|ndjson)$/i.test(name);
-      yield* json ? readJson(texts, chunkCells, warnings) : readCsv(texts, chunkCells, warnings);
+      yield* json ? readJson(texts, /\.(jsonl|ndjson)$/i.test(name), reading) : readCsv(texts, reading);
     }
   } catch (error) {
     if (!isQuantabError(error)) throw error;
     const clause = error.message[0].toLowerCase() + error.message.slice(1);
-    throw new DataError(
+    // A sheet or a column that is not there is a mistake in the call.
+    throw new (error.name === "UsageError" ? UsageError : DataError)(
       `Cannot read ${name}: ${clause}`,
       { ...error.details, path: name },
       { cause: error.cause },
@@ -95,10 +91,4 @@ export async function* readPieces(
   } finally {
     await source.return(undefined);
   }
-}
-
-async function gather(blocks: AsyncIterable<Uint8Array>): Promise<ArrayBuffer> {
-  const parts: Uint8Array[] = [];
-  for await (const block of blocks) parts.push(block);
-  return new Blob(parts as BlobPart[]).arrayBuffer();
 }

@@ -1,7 +1,10 @@
 /** Lines of cells, as CSV and spreadsheets hold them, into typed columns. */
-import { DataError, type Table, type Warning, type Written } from "@quantab/core";
+import { DataError, type Warning, type Written } from "@quantab/core";
 import { ColumnBuilder, checkTableSize, parseNumber, TABLE_LIMITS } from "@quantab/core/rows";
 import { type Cells, extentOf, findHeader, isBlank, nameColumns } from "./header.js";
+import { keptPositions, type Piece, type KeptCell, keptCell } from "./kept.js";
+import { LineList } from "./line-list.js";
+import type { Reading } from "./reading.js";
 import { emptyFile } from "./streams.js";
 
 /** The header is looked for among this many lines. */
@@ -16,9 +19,21 @@ export interface CellReader {
   written?(position: number, rows: number): Written;
 }
 
-interface Line {
+/** A line of CSV, a row of a sheet, or an array of JSON. */
+export interface Line {
   readonly cells: Cells;
+  /** Its place in the file, from 1. */
   readonly number: number;
+  /** The cells as they were written, where that is not `cells`. */
+  readonly written?: Cells;
+  /** Whether it spells out its emptiness, as "" does in CSV. */
+  readonly deliberate?: boolean;
+}
+
+/** Lines in a row that hold no cells. */
+interface Run {
+  readonly number: number;
+  count: number;
 }
 
 /** Takes lines one by one, and passes over titles, blank lines, comments and a last line of totals. */
@@ -26,25 +41,34 @@ export class Grid {
   readonly #noun: string;
   readonly #reader: CellReader;
   readonly #warnings: Warning[];
+  readonly #keep: readonly string[];
   /** The lines that have come before the header is known. */
-  #opening: Line[] | undefined = [];
+  #opening: (Line | Run)[] | undefined = [];
   #filledLines = 0;
   #header: Cells = [];
   #names: string[] = [];
   #columns: ColumnBuilder[] = [];
+  #keptPositions: number[] = [];
+  #kept: KeptCell[][] = [];
   #rows = 0;
+  /** The rows of all tables so far. */
+  #stored = 0;
   #taken = false;
   /** A line that is one of totals if it turns out to be the last. */
   #total: Line | undefined;
   #totalIsLabel = false;
-  /** The first blank line since the last row. */
-  #blank: number | undefined;
+  /** The blank lines since the last row. */
+  #blanks: Run | undefined;
+  readonly #blankLines = new LineList();
+  readonly #gapLines = new LineList();
+  readonly #shortLines = new LineList();
 
   /** `noun` is what messages call a line. */
-  constructor(noun: string, reader: CellReader, warnings: Warning[]) {
+  constructor(noun: string, reader: CellReader, { warnings, keep }: Reading) {
     this.#noun = noun;
     this.#reader = reader;
     this.#warnings = warnings;
+    this.#keep = keep;
   }
 
   /** The rows times the columns that it holds. */
@@ -52,39 +76,46 @@ export class Grid {
     return this.#rows * this.#names.length;
   }
 
-  /** Appends the line with that number in the file. */
-  add(cells: Cells, number: number): void {
+  /** Appends the next line of the file. */
+  add(line: Line): void {
+    const { cells, number } = line;
+    const blank = cells.every(isBlank);
     if (this.#opening) {
-      // Of a run of blank lines, only the first is worth keeping.
-      if (cells.every(isBlank) && (this.#opening.at(-1)?.cells ?? []).every(isBlank)) return;
       checkTableSize(0, extentOf(cells));
-      this.#opening.push({ cells, number });
-      if (!cells.every(isBlank) && ++this.#filledLines === OPENING_LINES) this.#begin(this.#opening);
+      const last = this.#opening.at(-1);
+      if (!blank || line.deliberate) this.#opening.push(line);
+      else if (last && "count" in last) last.count++;
+      else this.#opening.push({ number, count: 1 });
+      if (!blank || line.deliberate) this.#filledLines++;
+      if (this.#filledLines === OPENING_LINES) this.#begin(this.#opening);
       return;
     }
-    if (cells.every(isBlank)) {
-      this.#blank ??= number;
+    const isComment = cells.length === 1 && /^(#|\cZ)/.test(String(cells[0]));
+    if (this.#names.length > 1 ? blank || isComment : blank && !line.deliberate) {
+      this.#addBlanks({ number, count: 1 });
       return;
     }
-    if (cells.length === 1 && this.#names.length > 1 && /^(#|\cZ)/.test(String(cells[0]))) return;
     if (this.#total) {
       this.#store(this.#total);
       this.#total = undefined;
       this.#totalIsLabel = true;
     }
-    if (!this.#totalIsLabel && this.#rows > 1 && isTotal(cells)) this.#total = { cells, number };
-    else this.#store({ cells, number });
+    const isLast = !this.#totalIsLabel && this.#stored > 1 && isTotal(cells);
+    if (this.#blanks) this.#settle(this.#blanks, !isLast);
+    if (isLast) this.#total = line;
+    else this.#store(line);
   }
 
   /** The rows added since the last call. A column with no name and no values is left out. */
-  take(): Table {
+  take(): Piece {
     const columns = this.#columns
       .map((column, i) => {
         const written = this.#reader.written?.(i, this.#rows);
         return { ...column.finish(this.#rows), ...(written && { written }) };
       })
       .filter((c, i) => !(isBlank(this.#header[i]) && c.kind === "number" && c.values.every(Number.isNaN)));
-    const table = { rows: this.#rows, columns };
+    const table = { rows: this.#rows, columns, kept: this.#kept };
+    this.#kept = [];
     this.#columns = this.#names.map((name) => new ColumnBuilder(name));
     this.#rows = 0;
     this.#taken = true;
@@ -92,22 +123,41 @@ export class Grid {
   }
 
   /** The last table, unless it is empty and not the first. */
-  finish(): Table[] {
+  finish(): Piece[] {
     if (this.#opening) this.#begin(this.#opening);
-    if (this.#total)
-      this.#warn("total_row", `The totals in ${this.#noun} ${this.#total.number} are left out.`);
-
+    // Blank lines at the end put nothing out of line, but in one column they might have been gaps.
+    if (this.#blanks && this.#names.length === 1) this.#settle(this.#blanks, false);
+    const totals = new LineList();
+    if (this.#total) totals.add(this.#total.number);
+    this.#warn(
+      this.#shortLines,
+      "short_rows",
+      (at) => `There are fewer cells than names in ${at}. The missing ones are gaps.`,
+    );
+    // Whoever pastes predictions beside the file must know that they will not line up.
+    this.#warn(this.#blankLines, "blank_rows", (at) => `What is blank or a comment is left out: ${at}.`);
+    this.#warn(
+      this.#gapLines,
+      "blank_gaps",
+      (at) => `In a table of one column, a blank is a row with a gap: ${at}.`,
+    );
+    this.#warn(totals, "total_row", (at) => `The totals in ${at} are left out.`);
     return this.#rows > 0 || !this.#taken ? [this.take()] : [];
   }
 
-  #begin(lines: readonly Line[]): void {
-    if (lines.length === 0) throw emptyFile();
+  #begin(opening: readonly (Line | Run)[]): void {
+    const filled = opening.filter((line): line is Line => "cells" in line && !line.cells.every(isBlank));
+    if (filled.length === 0) throw emptyFile();
     this.#opening = undefined;
-    const filled = lines.filter((line) => !line.cells.every(isBlank));
-    const at = findHeader(filled.map((line) => line.cells));
-    const { cells, number } = filled[at];
-    if (at > 0)
-      this.#warn("title_rows", `The header is in ${this.#noun} ${number}; what is above it is left out.`);
+    const header = findHeader(filled.map((line) => line.cells));
+    const { cells, number } = filled[header];
+    const titles = new LineList();
+    for (const title of filled.slice(0, header)) titles.add(title.number);
+    this.#warn(
+      titles,
+      "title_rows",
+      (at) => `The header is in ${this.#noun} ${number}; the text above it, in ${at}, is left out.`,
+    );
     if (cells.some((cell) => String(cell).length > TABLE_LIMITS.cellLength)) {
       throw new DataError(`a name in the header is longer than ${TABLE_LIMITS.cellLength} characters.`, {
         code: "cell_too_long",
@@ -116,10 +166,27 @@ export class Grid {
     this.#header = cells;
     this.#names = nameColumns(cells, Math.min(cells.length, TABLE_LIMITS.columns), this.#warnings);
     this.#columns = this.#names.map((name) => new ColumnBuilder(name));
-    for (const line of lines) if (line.number > number) this.add(line.cells, line.number);
+    this.#keptPositions = keptPositions(this.#keep, this.#names);
+    for (const line of opening.filter((other) => other.number > number)) {
+      if ("cells" in line) this.add(line);
+      else this.#addBlanks(line);
+    }
   }
 
-  #store({ cells, number }: Line): void {
+  #addBlanks(run: Run): void {
+    if (this.#blanks) this.#blanks.count += run.count;
+    else this.#blanks = run;
+  }
+
+  /** Blank lines are left out, except `betweenRows` of one column: there is no other way to write its gaps. */
+  #settle({ number, count }: Run, betweenRows: boolean): void {
+    this.#blanks = undefined;
+    const areGaps = betweenRows && this.#names.length === 1;
+    (areGaps ? this.#gapLines : this.#blankLines).add(number, count);
+    for (let i = 0; areGaps && i < count; i++) this.#store({ cells: [""], number: number + i });
+  }
+
+  #store({ cells, number, written = cells }: Line): void {
     const width = this.#columns.length;
     if (cells.length > width && extentOf(cells) > width) {
       throw new DataError(
@@ -128,25 +195,18 @@ export class Grid {
         { code: "ragged_row", line: number },
       );
     }
-    if (cells.length < width && cells.length < extentOf(this.#header)) {
-      this.#warn(
-        "short_rows",
-        `There are fewer cells than names, first in ${this.#noun} ${number}. The missing ones are gaps.`,
-      );
-    }
-    // Whoever pastes predictions beside the file must know that they will not line up.
-    if (this.#blank)
-      this.#warn("blank_rows", `Blank ${this.#noun}s are skipped, first ${this.#noun} ${this.#blank}.`);
-    this.#blank = undefined;
+    if (cells.length < width && cells.length < extentOf(this.#header)) this.#shortLines.add(number);
     const count = Math.min(cells.length, width);
     for (let i = 0; i < count; i++)
       this.#columns[i].set(this.#rows, this.#reader.read(cells[i], i, this.#rows));
+    if (this.#keep.length > 0)
+      this.#kept.push(this.#keptPositions.map((i) => keptCell(written[i] === "" ? null : written[i])));
+    this.#stored++;
     checkTableSize(++this.#rows, width);
   }
 
-  /** Warns once of each kind. */
-  #warn(code: string, message: string): void {
-    if (!this.#warnings.some((warning) => warning.code === code)) this.#warnings.push({ code, message });
+  #warn(lines: LineList, code: string, say: (phrase: string) => string): void {
+    this.#warnings.push(...lines.warnings(code, this.#noun, say));
   }
 }
 
@@ -155,11 +215,4 @@ function isTotal(cells: Cells): boolean {
   const label = cells.find((cell) => !isBlank(cell));
   if (typeof label !== "string" || !TOTAL.test(label)) return false;
   return cells.every((cell) => cell === label || isBlank(cell) || parseNumber(String(cell)) !== undefined);
-}
-
-/** Lines whose cells are already typed, as one table. */
-export function tableFromLines(lines: readonly Cells[], warnings: Warning[]): Table {
-  const grid = new Grid("row", { read: (cell) => cell }, warnings);
-  for (const [position, cells] of lines.entries()) grid.add(cells, position + 1);
-  return grid.finish()[0];
 }

@@ -1,21 +1,31 @@
 /** JSON and JSON Lines. */
-import { DataError, type Row, type Table, type Warning } from "@quantab/core";
-import { checkTableSize, isRecord, TABLE_LIMITS, TableBuilder, tableFromRows } from "@quantab/core/rows";
-import { tableFromLines } from "./grid.js";
-import { emptyFile, LINE_LIMIT, peek } from "./streams.js";
+import { DataError, type Row } from "@quantab/core";
+import { checkTableSize, isRecord, TableBuilder } from "@quantab/core/rows";
+import { Grid } from "./grid.js";
+import { parseJson, parseLiterals } from "./json-text.js";
+import { keptPositions, type Piece, positionOf, type KeptCell, keptCell } from "./kept.js";
+import type { Reading } from "./reading.js";
+import { emptyFile, LINE_END, LINE_LIMIT, peek } from "./streams.js";
 
 /** The most characters in a JSON document, which must be parsed whole. */
 const DOCUMENT_LIMIT = 2 ** 28;
 
-/** A JSON document as one table, or JSON Lines as tables of about `chunkCells` cells. */
+/** Objects, or arrays of cells under an array of names. */
+type Layout = { readonly rows: Iterable<unknown>; readonly keyed?: false } | { readonly lines: readonly unknown[][] };
+
+/** A JSON document as one table, or JSON Lines as several. `namedLines` says that the file's name promises those. */
 export async function* readJson(
   texts: AsyncGenerator<string>,
-  chunkCells: number,
-  warnings: Warning[],
-): AsyncGenerator<Table> {
+  namedLines: boolean,
+  reading: Reading,
+): AsyncGenerator<Piece> {
   const { first, all } = await peek(texts, 2 ** 20);
+  const opening = first.join("");
   // In one document, no object that starts and ends a line is followed by another without a comma.
-  if (/^\s*\{.*\}[ \t]*\n\s*\{/.test(first.join(""))) return yield* readLines(all, chunkCells);
+  const areLines = /^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{/.test(opening);
+  // A first line that is too long to show this is judged by the file's name.
+  const isLongLine = namedLines && opening.length >= 2 ** 20 && /^\s*\{[^\r\n]*$/.test(opening);
+  if (areLines || isLongLine) return yield* readLines(all, reading);
   let text = "";
   for await (const piece of all) {
     text += piece;
@@ -29,70 +39,91 @@ export async function* readJson(
     }
   }
   if (text.trim() === "") throw emptyFile();
-  yield tableFromDocument(parseJson(text, "it"), warnings);
+  const layout = layoutOf(parseJson(text, "it"));
+  const literal = reading.keep.length > 0 ? layoutOf(parseLiterals(text)) : undefined;
+  if ("lines" in layout) {
+    yield tableFromArrays(layout.lines, literal && "lines" in literal ? literal.lines : [], reading);
+    return;
+  }
+  const builder = new TableBuilder(Array.isArray(layout.rows) ? layout.rows.length : undefined);
+  for (const row of layout.rows) builder.add(row);
+  const kept = Array.from(literal && "rows" in literal ? literal.rows : [], (row) =>
+    keptOfRow(row, reading.keep),
+  );
+  yield checked({ ...builder.take(), keyed: layout.keyed ?? true, kept }, reading.keep);
 }
 
-async function* readLines(texts: AsyncIterable<string>, chunkCells: number): AsyncGenerator<Table> {
+async function* readLines(
+  texts: AsyncIterable<string>,
+  { chunkCells, keep }: Reading,
+): AsyncGenerator<Piece> {
   const builder = new TableBuilder();
+  let kept: KeptCell[][] = [];
   let [pending, line] = ["", 0];
+  const checkLength = (text: string): void => {
+    if (text.length <= LINE_LIMIT) return;
+    throw new DataError(`line ${line + 1} is longer than ${LINE_LIMIT} characters, which is the limit.`, {
+      code: "line_too_long",
+      line: line + 1,
+    });
+  };
   const add = (text: string): void => {
+    checkLength(text);
     line++;
-    if (text.trim() !== "") builder.add(parseJson(text, `line ${line}`));
+    if (text.trim() === "") return;
+    const row = parseJson(text, `line ${line}`);
+    if (!isRecord(row)) {
+      throw new DataError(`line ${line} is not an object. Write each row like {"size": 12}.`, {
+        code: "not_rows",
+        line,
+      });
+    }
+    builder.add(row);
+    if (keep.length > 0) kept.push(keptOfRow(parseLiterals(text), keep));
   };
   let taken = false;
   for await (const text of texts) {
-    const lines = text.split("\n");
+    const lines = text.split(LINE_END);
     lines[0] = pending + lines[0];
     pending = lines.pop() ?? "";
     lines.forEach(add);
-    if (pending.length > LINE_LIMIT) {
-      throw new DataError(`line ${line + 1} is longer than ${LINE_LIMIT} characters, which is the limit.`, {
-        code: "line_too_long",
-        line: line + 1,
-      });
-    }
+    checkLength(pending);
     if (builder.cells < chunkCells) continue;
-    yield builder.take();
-    taken = true;
+    yield { ...builder.take(), kept };
+    [kept, taken] = [[], true];
   }
   add(pending);
-  if (builder.cells > 0 || !taken) yield builder.take();
+  // A key may first appear in the last line.
+  const last = checked({ ...builder.take(), kept }, keep);
+  if (last.rows > 0 || !taken) yield last;
 }
 
-/** A string, a bracket, or a word that Python writes and JSON lacks. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]|NaN|Infinity/g;
+/** The cells of a row that has its literals. A key that it lacks is an empty cell. */
+function keptOfRow(row: unknown, keep: readonly string[]): KeptCell[] {
+  const flatten = (fields: Row, prefix: string): [string, unknown][] =>
+    Object.entries(fields).flatMap(([key, cell]) =>
+      isRecord(cell) ? flatten(cell, `${prefix}${key}.`) : [[prefix + key, cell]],
+    );
+  const fields = flatten(row as Row, "");
+  const names = fields.map(([name]) => name);
+  return keep.map((name) => keptCell(fields[positionOf(name, names)]?.[1]));
+}
 
-function parseJson(text: string, subject: string): unknown {
-  let depth = 0;
-  // Two more levels than a row may have: the array of rows, and an object around it.
-  const standard = (): string =>
-    text.replace(TOKEN, (token) => {
-      depth += Number(token === "[" || token === "{") - Number(token === "]" || token === "}");
-      if (depth > TABLE_LIMITS.nesting + 3) {
-        throw new DataError(
-          `${subject} is nested more than ${TABLE_LIMITS.nesting} levels deep, which is the limit.`,
-          {
-            code: "nested_too_deeply",
-          },
-        );
-      }
-      return token === "NaN" ? "null" : token === "Infinity" ? "1e999" : token;
-    });
-  // Rows are checked for depth as they are stored. Only a file that is all brackets is worth stopping before.
-  const source = /NaN|Infinity|[[{]{20}/.test(text) ? standard() : text;
-  try {
-    return JSON.parse(source);
-  } catch (error) {
-    const cause = (error as Error).message.replace(/\s+/g, " ");
-    throw new DataError(`${subject} is not valid JSON (${cause}).`, { code: "bad_json" });
-  }
+/** Refuses to keep a column that no row has, unless there are no rows to show their keys. */
+function checked(piece: Piece, keep: readonly string[]): Piece {
+  if (piece.columns.length > 0)
+    keptPositions(
+      keep,
+      piece.columns.map(({ name }) => name),
+    );
+  return piece;
 }
 
 /** The layouts that APIs and pandas write. */
-function tableFromDocument(document: unknown, warnings: Warning[]): Table {
+function layoutOf(document: unknown): Layout {
   if (Array.isArray(document)) {
     const grid = document.length > 0 && document.every(Array.isArray);
-    return grid ? tableFromArrays(document, warnings) : tableFromRows(document);
+    return grid ? { lines: document } : { rows: document };
   }
   if (!isRecord(document)) {
     throw new DataError('it holds no rows. Write them like [{"size": 12}, {"size": 15}].', {
@@ -101,11 +132,11 @@ function tableFromDocument(document: unknown, warnings: Warning[]): Table {
   }
   const { columns, data } = document;
   if (Array.isArray(columns) && Array.isArray(data) && data.every(Array.isArray)) {
-    return tableFromArrays([columns, ...data], warnings);
+    return { lines: [columns, ...data] };
   }
   const fields = Object.entries(document);
   const lists = fields.filter(([, value]) => Array.isArray(value) && isRecord(value[0]));
-  if (lists.length === 1) return tableFromRows(lists[0][1] as Row[]);
+  if (lists.length === 1) return { rows: lists[0][1] as Row[] };
   if (lists.length > 1) {
     const choices = lists.map(([name]) => name);
     throw new DataError(`it holds several lists of rows (${choices.join(", ")}). Save one of them alone.`, {
@@ -115,21 +146,34 @@ function tableFromDocument(document: unknown, warnings: Warning[]): Table {
   }
   const isColumn = (value: unknown): boolean =>
     Array.isArray(value) || (isRecord(value) && Object.keys(value).every((key) => /^\d+$/.test(key)));
-  if (!fields.every(([, value]) => isColumn(value))) return tableFromRows([document]);
-  return tableFromColumns(fields as [string, Record<string, unknown>][]);
+  if (!fields.every(([, value]) => isColumn(value))) return { rows: [document] };
+  // The names of the columns are as good as a header.
+  return { rows: rowsOfColumns(fields as [string, Record<string, unknown>][]), keyed: false };
 }
 
-/** Arrays of cells under an array of names. */
-function tableFromArrays(lines: readonly unknown[][], warnings: Warning[]): Table {
-  const row = lines.findIndex((cells) => cells.some((cell) => typeof cell === "object" && cell !== null));
-  if (row < 0) return tableFromLines(lines, warnings);
-  throw new DataError(`array ${row + 1} holds more than plain values. Write each row as an object.`, {
-    code: "not_rows",
-  });
+/** `literals` are the same lines as they were written, if any column is kept. */
+function tableFromArrays(
+  lines: readonly unknown[][],
+  literals: readonly unknown[][],
+  reading: Reading,
+): Piece {
+  const grid = new Grid("row", { read: (cell) => cell }, reading);
+  for (const [position, cells] of lines.entries()) {
+    if (cells.some((cell) => typeof cell === "object" && cell !== null)) {
+      throw new DataError(
+        `array ${position + 1} holds more than plain values. Write each row as an object.`,
+        {
+          code: "not_rows",
+        },
+      );
+    }
+    grid.add({ cells, number: position + 1, written: literals[position], deliberate: cells.length > 0 });
+  }
+  return grid.finish()[0];
 }
 
 /** Columns that are arrays, or objects keyed by the row's number. */
-function tableFromColumns(columns: readonly [string, Record<string, unknown>][]): Table {
+function* rowsOfColumns(columns: readonly [string, Record<string, unknown>][]): Generator<Row> {
   const keys = Object.keys(columns[0]?.[1] ?? {});
   checkTableSize(keys.length, columns.length);
   const uneven = columns.find(([, cells]) => Object.keys(cells).length !== keys.length);
@@ -137,8 +181,5 @@ function tableFromColumns(columns: readonly [string, Record<string, unknown>][])
     const names = [columns[0][0], uneven[0]].map((name) => JSON.stringify(name));
     throw new DataError(`the columns ${names.join(" and ")} differ in length.`, { code: "ragged_row" });
   }
-  const builder = new TableBuilder(keys.length);
-  for (const key of keys) builder.add(Object.fromEntries(columns.map(([name, cells]) => [name, cells[key]])));
-  // The names of the columns are as good as a header.
-  return { ...builder.take(), keyed: false };
+  for (const key of keys) yield Object.fromEntries(columns.map(([name, cells]) => [name, cells[key]]));
 }

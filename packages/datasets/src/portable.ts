@@ -5,4 +5,5 @@
  */
 export { type Fold, type FoldOptions, makeFolds } from "./folds.js";
 export { formatCsv } from "./format-csv.js";
-export { type ParsedTable, parseTable, type ReadOptions } from "./formats.js";
+export { type ParsedTable, parseTable } from "./formats.js";
+export type { ReadOptions } from "./reading.js";

@@ -1,6 +1,12 @@
 /** Streams of bytes and of text. */
 import { DataError } from "@quantab/core";
 
+/** Files are read in blocks of this size. */
+export const BLOCK_BYTES = 2 ** 16;
+
+/** Any of the three line ends. */
+export const LINE_END = /\r\n?|\n/g;
+
 /** The most characters in one line of CSV or JSON Lines. */
 export const LINE_LIMIT = 2 ** 23;
 
@@ -23,37 +29,11 @@ export async function peek<Piece extends { length: number }>(
   return { first, all: all() };
 }
 
-/** UTF-8, or UTF-16 where `signature` starts with its byte-order mark. Every line ends in "\n". */
-export async function* decodeText(
-  blocks: AsyncIterable<Uint8Array>,
-  signature: string,
-  given?: string,
-): AsyncGenerator<string> {
-  const encoding =
-    given ?? { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[signature.slice(0, 2)] ?? "utf-8";
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  const notText = (): DataError =>
-    new DataError(
-      "it is not UTF-8 text, Parquet or xlsx. If it comes from a spreadsheet, save it as CSV UTF-8.",
-      {
-        code: "not_text",
-      },
-    );
-  const decode = (block?: Uint8Array): string => {
-    try {
-      return decoder.decode(block, { stream: block !== undefined });
-    } catch {
-      throw notText();
-    }
-  };
-  let afterReturn = false;
-  for await (const block of blocks) {
-    const text = decode(block);
-    if (text.includes("\0")) throw notText();
-    yield (afterReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");
-    if (text) afterReturn = text.endsWith("\r");
-  }
-  yield decode();
+/** The blocks as one buffer. */
+export async function gather(blocks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<ArrayBuffer> {
+  const parts: Uint8Array[] = [];
+  for await (const block of blocks) parts.push(block);
+  return new Blob(parts as BlobPart[]).arrayBuffer();
 }
 
 /** The error for a file with nothing in it. */
