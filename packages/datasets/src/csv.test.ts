@@ -55,7 +55,12 @@ test.each([
     "a,a,a (2),__proto__\n1,2,3,4",
     { a: [1], "a (3)": [2], "a (2)": [3], ["__proto__"]: [4] },
   ],
-  ["quotes and line breaks", 'a,b\n"5"" nail\r\nrusty",1\n', { a: ['5" nail\nrusty'], b: [1] }],
+  ["quotes and line breaks", 'a,b\n"5"" nail\r\nrusty",1\n', { a: ['5" nail\r\nrusty'], b: [1] }],
+  [
+    "each line end within quotes",
+    'a,b\r"1\r2\n3","w\r\nx"\r\n"4\n5",y\n',
+    { a: ["1\r2\n3", "4\n5"], b: ["w\r\nx", "y"] },
+  ],
   ["long identifiers", "a\n9007199254740993\n0x1f\n", { a: ["9007199254740993", "0x1f"] }],
   [
     "Total as a label",
@@ -89,7 +94,8 @@ test("reads cells and characters that straddle the blocks of a long file", async
     "\n",
     "\r\n",
   );
-  expect((await parse(text)).cells).toEqual({ note: notes, row: [...notes.keys()] });
+  const note = notes.map((cell) => cell.replace("\n", "\r\n"));
+  expect((await parse(text)).cells).toEqual({ note, row: [...notes.keys()] });
 });
 
 test.each([

@@ -1,6 +1,6 @@
 /** Results as CSV, TSV, JSON or JSON Lines, a part at a time. */
 import Papa from "papaparse";
-import { Literal, toJson, type KeptCell } from "./kept.js";
+import { type KeptCell, Literal, toJson } from "./kept.js";
 
 /** The formats that can be written. */
 export type RecordFormat = "csv" | "tsv" | "json" | "jsonl";

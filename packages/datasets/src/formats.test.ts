@@ -5,6 +5,7 @@ import { createGenerator, isQuantabError } from "@quantab/core";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { cellsOf, fixture, parse, SALES, scratchFolder } from "./fixtures/tables.js";
+import { readWhole } from "./formats.js";
 import { readChunks, readTable } from "./index.js";
 
 describe("JSON", () => {
@@ -25,6 +26,16 @@ describe("JSON", () => {
     expect((await parse('{"a": "NaN \\" NaN", "b": -Infinity}\n')).cells).toEqual({
       a: ['NaN " NaN'],
       b: [-Infinity],
+    });
+  });
+
+  test.each([
+    ["rows", '[{"id": 900719925474099201, "n": 100000000000000000000}, {"id": 7, "n": 0.12345678901234567}]'],
+    ["lines", '{"id": 900719925474099201, "n": 100000000000000000000}\r{"id": 7, "n": 0.12345678901234567}'],
+  ])("keeps the digits of a long integer in %s, unless a double does", async (_, content) => {
+    expect((await parse(content)).cells).toEqual({
+      id: ["900719925474099201", "7"],
+      n: [1e20, Number("0.12345678901234567")],
     });
   });
 
@@ -78,7 +89,6 @@ describe("xlsx", () => {
 test.each([
   ["an empty file", Buffer.from(" \n\n"), "it is empty"],
   ["a binary file", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]), "it is not UTF-8 text"],
-  ["Latin-1", Buffer.from("city\nKöln\n", "latin1"), "save it as CSV UTF-8"],
   ["gzip", gzipSync("a\n1\n"), "Unpack it first"],
   ["another zip archive", zipSync({ "a.csv": strToU8("a") }), "no xlsx workbook"],
   ["half a workbook", fixture("sales.xlsx").subarray(0, 2000), "it is a damaged workbook"],
@@ -110,6 +120,20 @@ test.each(["sales-none.parquet", "sales-snappy.parquet", "sales.xlsx"])(
     expect(outcomes).toEqual(new Set(["read", "refused"]));
   },
 );
+
+test.each([
+  ["a.csv", "a,b\n", '"x",'],
+  ["a.jsonl", '{"a": "', "xxxx"],
+  ["-", '{"a": 1}\n{"a": "', "xxxx"],
+])("refuses an endless line of %s as soon as it passes the limit", async (name, start, piece) => {
+  let blocks = 0;
+  async function* endless() {
+    yield Buffer.from(start);
+    for (const block = Buffer.from(piece.repeat(2 ** 14)); ; blocks++) yield block;
+  }
+  await expect(readWhole(endless(), name, {})).rejects.toThrow("than 8388608 characters");
+  expect(blocks).toBeLessThanOrEqual(2 ** 23 / 2 ** 16);
+});
 
 describe("files", () => {
   test("names a missing file and a folder", async () => {

@@ -2,7 +2,7 @@
 import { DataError, type Warning, type Written } from "@quantab/core";
 import { ColumnBuilder, checkTableSize, parseNumber, TABLE_LIMITS } from "@quantab/core/rows";
 import { type Cells, extentOf, findHeader, isBlank, nameColumns } from "./header.js";
-import { keptPositions, type Piece, type KeptCell, keptCell } from "./kept.js";
+import { type KeptCell, keptCell, keptPositions, type Piece } from "./kept.js";
 import { LineList } from "./line-list.js";
 import type { Reading } from "./reading.js";
 import { emptyFile } from "./streams.js";

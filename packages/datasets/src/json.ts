@@ -3,7 +3,7 @@ import { DataError, type Row } from "@quantab/core";
 import { checkTableSize, isRecord, TableBuilder } from "@quantab/core/rows";
 import { Grid } from "./grid.js";
 import { parseJson, parseLiterals } from "./json-text.js";
-import { keptPositions, type Piece, positionOf, type KeptCell, keptCell } from "./kept.js";
+import { type KeptCell, keptCell, keptPositions, type Piece, positionOf } from "./kept.js";
 import type { Reading } from "./reading.js";
 import { emptyFile, LINE_END, LINE_LIMIT, peek } from "./streams.js";
 
@@ -11,7 +11,8 @@ import { emptyFile, LINE_END, LINE_LIMIT, peek } from "./streams.js";
 const DOCUMENT_LIMIT = 2 ** 28;
 
 /** Objects, or arrays of cells under an array of names. */
-type Layout = { readonly rows: Iterable<unknown>; readonly keyed?: false } | { readonly lines: readonly unknown[][] };
+type Layout =
+  { readonly rows: Iterable<unknown>; readonly keyed?: false } | { readonly lines: readonly unknown[][] };
 
 /** A JSON document as one table, or JSON Lines as several. `namedLines` says that the file's name promises those. */
 export async function* readJson(

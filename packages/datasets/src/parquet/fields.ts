@@ -2,7 +2,7 @@
 import { DataError } from "@quantab/core";
 import { TABLE_LIMITS } from "@quantab/core/rows";
 import type { ParquetParsers, SchemaElement, SchemaTree } from "hyparquet";
-import { Literal, type KeptCell, keptCell } from "../kept.js";
+import { type KeptCell, keptCell, Literal } from "../kept.js";
 
 /** One column of the table. A struct gives one for each of its fields, as an object does in JSON. */
 export interface Field {

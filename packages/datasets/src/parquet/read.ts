@@ -3,7 +3,7 @@ import { DataError, isQuantabError } from "@quantab/core";
 import { ColumnBuilder, checkTableSize } from "@quantab/core/rows";
 import { type ColumnData, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
 import { decompressLz4Raw, compressors as standard } from "hyparquet-compressors";
-import { keptPositions, type Piece, type KeptCell } from "../kept.js";
+import { type KeptCell, keptPositions, type Piece } from "../kept.js";
 import type { Reading } from "../reading.js";
 import { checkParquet } from "./checks.js";
 import { FINE_TIMES, fieldsOf } from "./fields.js";

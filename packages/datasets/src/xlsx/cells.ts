@@ -1,5 +1,5 @@
 /** One cell of a sheet: its value, and how it was written. */
-import { Literal, type KeptCell, keptCell } from "../kept.js";
+import { type KeptCell, keptCell, Literal } from "../kept.js";
 import { GENERAL } from "./number-format.js";
 import type { Workbook } from "./workbook.js";
 import { type Attributes, unescaped } from "./xml.js";

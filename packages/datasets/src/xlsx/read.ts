@@ -1,7 +1,7 @@
 /** Excel workbooks. */
 import { DataError, isQuantabError, listNames, unknownName } from "@quantab/core";
 import { Grid, type Line } from "../grid.js";
-import type { Piece, KeptCell } from "../kept.js";
+import type { KeptCell, Piece } from "../kept.js";
 import type { Reading } from "../reading.js";
 import { openArchive } from "./archive.js";
 import { readCell } from "./cells.js";

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { registerAnalyse } from "./analyse.js";
 import { registerDoctor } from "./doctor.js";
-import { addFitFlags, addModelFlags, addPluginFlag, levels, whole } from "./flags.js";
+import { addFitFlags, addModelFlags, addPluginFlag, levels, names, whole } from "./flags.js";
 import { registerRank } from "./rank.js";
 import { registerReport } from "./report.js";
 import { addStudyCommands } from "./study-commands.js";
@@ -18,9 +18,10 @@ export function createProgram(): Command {
     (await import("./fit.js")).runFit(data, flags),
   );
 
-  addModelFlags(program.command("predict").description("write a prediction for each row, as CSV"))
+  addModelFlags(program.command("predict").description("write a prediction for each row"))
     .option("--quantiles <levels>", "also write these quantiles, such as 0.05,0.95", levels)
-    .option("--out <file>", "write here, not to standard output")
+    .option("--keep <a,b>", "copy these columns, as they were written, in front of the prediction", names)
+    .option("--out <file>", "a .csv, .tsv, .json or .jsonl file (default: CSV on standard output)")
     .action(async (model, data, flags) => (await import("./predict.js")).runPredict(model, data, flags));
 
   addModelFlags(program.command("evaluate").description("score a model on rows that have the target"))
