@@ -56,7 +56,7 @@ test.runIf(process.platform === "linux")(
     const [folder, library] = [realpathSync(newFolder()), join(newFolder(), "small-disk.so")];
     const source = fileURLToPath(new URL("fixtures/small-disk.cc", import.meta.url));
     execFileSync("c++", ["-std=c++17", "-shared", "-fPIC", source, "-o", library, "-ldl"]);
-    const disk = { LD_PRELOAD: library, SMALL_DISK: folder, SMALL_DISK_BYTES: String(2 ** 20 + 110_000) };
+    const disk = { LD_PRELOAD: library, SMALL_DISK: folder, SMALL_DISK_BYTES: String(2 ** 20 + 290_000) };
     const study = startToy({ folder, plan: LONG, delayMs: 3, concurrency: 4 }, disk);
     expect(await study.ended).toBe(1);
     expect(study.output).toMatch(/is full .* run the same command to resume/);

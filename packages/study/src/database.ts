@@ -1,14 +1,17 @@
 /** A study's SQLite file. Each kind of record has a table, whose columns are the record's fields. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { DataError } from "@quantab/core";
 import Sqlite from "libsql";
+import { databasePath } from "./folder.js";
 import type { Cell, StudyRecords } from "./records.js";
 
 /** Raised with any change that an older release would misread. */
 export const FORMAT_VERSION = 1;
 /** "QTAB", by which SQLite's header tells our files from others. */
 const APPLICATION_ID = 0x51544142;
+/** Primary result codes: the low byte of an extended one. */
+const [SQLITE_READONLY, SQLITE_CANTOPEN] = [8, 14];
 
 /** The record that each table holds. */
 export type Tables = { [Name in keyof StudyRecords]: StudyRecords[Name][number] } & {
@@ -69,12 +72,10 @@ export interface Database {
   close(): void;
 }
 
-/** Where a study's folder keeps its database. */
-export function databasePath(folder: string): string {
-  return join(folder, "study.sqlite");
-}
-
-/** Opens the database in `folder`, and checks its format. */
+/**
+ * Opens the database in `folder`, and checks its format. While the writer, which may `create` it, has it open, it
+ * keeps a write-ahead log, under which no reader holds up a commit. At rest it is one file again.
+ */
 export function openDatabase(folder: string, { create }: { create: boolean }): Database {
   const path = databasePath(folder);
   const noStudy = new DataError(
@@ -82,11 +83,11 @@ export function openDatabase(folder: string, { create }: { create: boolean }): D
     { code: "no_study", path },
   );
   if (!create && !existsSync(path)) throw noStudy;
-  const sqlite = new Sqlite(path);
+  const sqlite = create ? new Sqlite(path) : openToRead(path);
   const database = wrap(sqlite);
   const pragma = (name: string): number => (sqlite.prepare(`PRAGMA ${name}`).raw().all() as number[][])[0][0];
   try {
-    // Readers and the one writer wait for each other; either holds the file for moments only.
+    // Only the change from one kind of journal to the other makes anyone wait.
     sqlite.exec("PRAGMA busy_timeout = 60000");
     if (pragma("page_count") === 0) {
       if (!create) throw noStudy;
@@ -100,11 +101,42 @@ export function openDatabase(folder: string, { create }: { create: boolean }): D
         { code: "newer_format", path, version },
       );
     }
+    // A short log leaves the reserve of a full disk to the runs themselves.
+    if (create) sqlite.exec("PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 32");
   } catch (error) {
     sqlite.close();
     throw explainDamage(error, path);
   }
-  return database;
+  return create ? { ...database, close: () => foldLogAndClose(sqlite) } : database;
+}
+
+function foldLogAndClose(sqlite: Sqlite.Database): void {
+  try {
+    sqlite.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint; PRAGMA journal_mode = DELETE");
+  } catch {
+    // A reader is still there, or the disk is full. The log is as safe a place, and the next writer folds it in.
+  }
+  sqlite.close();
+}
+
+/**
+ * A reader that outlasts the writer leaves a whole file that still asks for a log, and in a read-only folder SQLite
+ * cannot make one. With no log beside it, nobody is writing.
+ */
+function openToRead(path: string): Sqlite.Database {
+  const sqlite = new Sqlite(path);
+  try {
+    sqlite.exec("PRAGMA schema_version");
+  } catch (error) {
+    const { rawCode = 0 } = error as { rawCode?: number };
+    const atRest = !existsSync(`${path}-wal`) && !existsSync(`${path}-journal`);
+    if (atRest && [SQLITE_READONLY, SQLITE_CANTOPEN].includes(rawCode & 0xff)) {
+      sqlite.close();
+      return new Sqlite(`${pathToFileURL(path)}?immutable=1`);
+    }
+    // The checks that follow meet any other error again, and explain it.
+  }
+  return sqlite;
 }
 
 /** Our error for a file that SQLite cannot make sense of; any other error as it is. */

@@ -1,12 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import Sqlite from "libsql";
 import { afterAll, expect, test } from "vitest";
 import { runPlan } from "./bench.js";
-import { databasePath } from "./database.js";
 import { studyToCsv } from "./export.js";
 import { newFolder, removeFolders, timeless, toyRequest } from "./fixtures/toy.js";
+import { databasePath } from "./folder.js";
 import { hashTables } from "./hash.js";
 import { parseQueue } from "./queue/address.js";
 import { readStudy, studyToJson, writeStudy } from "./store.js";
@@ -66,6 +66,43 @@ test("a second writer is refused until the first closes, and a reader is not", (
   expect(readStudy(folder).results).toHaveLength(4);
   first.close();
   openWriter(folder).close();
+});
+
+test("a reader in mid-read holds up no commit, and goes on seeing its own moment", () => {
+  const folder = storedStudy();
+  const [result] = readStudy(folder).results;
+  const writer = openWriter(folder);
+  const reader = new Sqlite(databasePath(folder));
+  const count = () => reader.prepare("SELECT * FROM results").all().length;
+  reader.exec("BEGIN");
+  expect(count()).toBe(4);
+  writer.transaction(() => writer.insert("results", [{ ...result, seed: 99 }]));
+  writer.close();
+  expect([count(), readStudy(folder).results.length]).toEqual([4, 5]);
+  reader.exec("COMMIT");
+});
+
+test("a study at rest is one file with no log, as format 1 has always been", () => {
+  const folder = storedStudy();
+  openWriter(folder).close();
+  expect(readdirSync(folder).sort()).toEqual(["study.lock", "study.sqlite"]);
+  // SQLite's header has 1 here for a rollback journal, and 2 for a write-ahead log.
+  expect(readFileSync(databasePath(folder))[18]).toBe(1);
+});
+
+test.each([1, 2])("a study with journal %i opens in a read-only folder", (journal) => {
+  const folder = storedStudy();
+  writeFileSync(databasePath(folder), readFileSync(databasePath(folder)).fill(journal, 18, 20));
+  chmodSync(folder, 0o555);
+  // No mode holds back root.
+  const isRoot = process.geteuid?.() === 0;
+  if (isRoot) process.seteuid(65534);
+  try {
+    expect(readStudy(folder).results).toHaveLength(4);
+  } finally {
+    if (isRoot) process.seteuid(0);
+    chmodSync(folder, 0o755);
+  }
 });
 
 test.each([

@@ -3,7 +3,8 @@
  *
  * @module
  */
-import { databasePath, explainDamage, FORMAT_VERSION, openDatabase } from "./database.js";
+import { explainDamage, FORMAT_VERSION, openDatabase } from "./database.js";
+import { databasePath } from "./folder.js";
 import type { StudyRecords } from "./records.js";
 import { openWriter } from "./writer.js";
 

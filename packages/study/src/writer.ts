@@ -1,10 +1,10 @@
 /** Writing to a study: one process at a time, and nothing lost when the disk fills. */
 import { randomBytes } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { isQuantabError, QuantabError, UsageError } from "@quantab/core";
 import Sqlite from "libsql";
-import { type Database, databasePath, explainDamage, openDatabase } from "./database.js";
+import { type Database, explainDamage, openDatabase } from "./database.js";
+import { databasePath, lockPath, reservePath } from "./folder.js";
 
 /** The only open way to change one study. */
 export interface Writer extends Database {
@@ -16,7 +16,7 @@ export interface Writer extends Database {
 
 /** Creates the folder and the database if need be, and locks them until `close`. */
 export function openWriter(folder: string): Writer {
-  const reservePath = join(folder, "study.reserve");
+  const reserve = reservePath(folder);
   const guarded = <T>(action: () => T): T => {
     try {
       return action();
@@ -39,19 +39,19 @@ export function openWriter(folder: string): Writer {
       return diskFull;
     },
     // Random bytes, because a compressing file system stores zeros in no space.
-    reserve: (bytes) => guarded(() => writeFileSync(reservePath, randomBytes(2 ** 20 + bytes))),
+    reserve: (bytes) => guarded(() => writeFileSync(reserve, randomBytes(2 ** 20 + bytes))),
     transaction(change): void {
       try {
         guarded(() => database.transaction(change));
       } catch (error) {
         if (!isQuantabError(error) || error.code !== "disk_full") throw error;
         diskFull = error;
-        rmSync(reservePath, { force: true });
+        rmSync(reserve, { force: true });
         guarded(() => database.transaction(change));
       }
     },
     close(): void {
-      rmSync(reservePath, { force: true });
+      rmSync(reserve, { force: true });
       database.close();
       unlock();
     },
@@ -64,7 +64,7 @@ export function openWriter(folder: string): Writer {
  */
 function lock(folder: string): () => void {
   mkdirSync(folder, { recursive: true });
-  const holder = new Sqlite(join(folder, "study.lock"));
+  const holder = new Sqlite(lockPath(folder));
   try {
     holder.exec("PRAGMA busy_timeout = 250; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
   } catch (error) {
@@ -90,6 +90,12 @@ function explain(error: unknown, folder: string): unknown {
       `The disk that holds ${folder} is full or failing (${message}). The stored runs are safe: ` +
         "free some space, and run the same command to resume.",
       { code: "disk_full", path: folder },
+    );
+  }
+  if (code === "SQLITE_BUSY") {
+    return new UsageError(
+      `Another program has kept ${databasePath(folder)} locked for a minute. Close it, and run the same command.`,
+      { code: "study_locked", path: folder },
     );
   }
   if (
