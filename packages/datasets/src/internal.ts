@@ -2,3 +2,4 @@
 export { readChunksKeeping } from "./files.js";
 export { formatRecords, type RecordFormat } from "./format-records.js";
 export type { KeptCell } from "./kept.js";
+export { replaceFile } from "./replace-file.js";

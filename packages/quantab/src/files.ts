@@ -1,10 +1,9 @@
 /** Model files and results on disk. */
-import { rmSync } from "node:fs";
-import { access, constants, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { fstatSync, type Stats } from "node:fs";
+import { access, constants, open, readFile, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { DataError, QuantabError, UsageError } from "@quantab/core";
-import { onExit } from "signal-exit";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "@quantab/datasets/internal";
 
 /** The file's bytes. `what` is a noun for messages, such as "model". */
 export async function readBytes(path: string, what: string): Promise<Buffer> {
@@ -19,56 +18,71 @@ export async function readBytes(path: string, what: string): Promise<Buffer> {
   }
 }
 
-/** Replaces the file in one step, so that a failure leaves an earlier one whole. */
-export async function writeWhole(path: string, data: string | Uint8Array): Promise<void> {
+/**
+ * A safetensors file opens with its header's length in eight bytes, of which the last four are 0, and then
+ * `{`.
+ */
+export async function isModelFile(path: string): Promise<boolean> {
+  const file = await open(path).catch(() => undefined);
+  const start = await file?.read(Buffer.alloc(5), 0, 5, 4).catch(() => undefined);
+  await file?.close();
+  return start?.buffer.toString("latin1") === "\0\0\0\0{";
+}
+
+/** Replaces the file in one step, so that a failure leaves an earlier one whole. An error of `data` passes through. */
+export async function writeWhole(path: string, data: Parameters<typeof replaceFile>[1]): Promise<void> {
   try {
-    await writeFileAtomic(
-      path,
-      typeof data === "string" ? data : Buffer.from(data.buffer, data.byteOffset, data.length),
+    await replaceFile(path, data);
+  } catch (cause) {
+    if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
+    throw new QuantabError(
+      `Cannot write ${path}: ${reasonOf(cause)}.`,
+      { code: "write_failed", path },
+      { cause },
     );
-  } catch (cause) {
-    throw writeError(path, cause);
   }
 }
 
-/** As {@link writeWhole}, for more than memory should hold. An error of `parts` passes through. */
-export async function writeParts(path: string, parts: AsyncIterable<string>): Promise<void> {
-  const partial = `${path}.${process.pid}.partial`;
-  const forget = onExit(() => rmSync(partial, { force: true }));
-  try {
-    await writeFile(partial, parts);
-    await rename(partial, path);
-  } catch (cause) {
-    await rm(partial, { force: true });
-    throw (cause as NodeJS.ErrnoException).syscall ? writeError(path, cause) : cause;
-  } finally {
-    forget();
-  }
-}
+/** As {@link writeWhole}, for more than memory should hold. */
+export const writeParts: (path: string, parts: AsyncIterable<string>) => Promise<void> = writeWhole;
 
-function writeError(path: string, cause: unknown): QuantabError {
-  return new QuantabError(
-    `Cannot write ${path}: ${reasonOf(cause)}.`,
-    { code: "write_failed", path },
-    { cause },
-  );
-}
+type Inputs = readonly (string | undefined)[];
 
 /** Refuses an output that could not be written, or that is one of the `inputs`, before any time is spent. */
-export async function checkOutput(path: string, inputs: readonly (string | undefined)[]): Promise<void> {
-  const refuse = (why: string): never => {
-    throw new UsageError(`Cannot write ${path}: ${why}.`, { code: "bad_output", path });
-  };
-  await access(dirname(path), constants.W_OK).catch((cause) =>
-    refuse(`${reasonOf(cause)} (${dirname(path)})`),
+export async function checkOutput(path: string, inputs: Inputs): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  if (existing && !existing.isFile())
+    refuse(path, existing.isDirectory() ? "it is a folder" : "it is no ordinary file");
+  const folder = dirname(await realpath(path).catch(() => path));
+  await access(folder, constants.W_OK).catch((cause) => refuse(path, `${reasonOf(cause)} (${folder})`));
+  await checkDistinct(path, inputs);
+}
+
+/** Refuses an output that is one of the `inputs` under any name, or will be once it exists. */
+export async function checkDistinct(path: string, inputs: Inputs): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  const paths = inputs.flatMap((input) => (input === undefined || input === "-" ? [] : input));
+  const clashes = existing
+    ? await isAmong(existing, inputs)
+    : (await Promise.all(paths.map(placeOf))).includes(await placeOf(path));
+  if (clashes) refuse(path, "it is also an input");
+}
+
+/** Whether the file is one of the `inputs`, of which "-" is whatever standard input is. */
+export async function isAmong(file: Stats, inputs: Inputs): Promise<boolean> {
+  const sources = await Promise.all(
+    inputs.map((input) => (input === "-" ? fstatSync(0) : stat(input ?? "").catch(() => undefined))),
   );
-  const [existing, ...sources] = await Promise.all(
-    [path, ...inputs].map((name) => stat(name ?? "").catch(() => undefined)),
-  );
-  if (!existing) return;
-  if (!existing.isFile()) refuse(existing.isDirectory() ? "it is a folder" : "it is no ordinary file");
-  if (sources.some((source) => source?.ino === existing.ino && source.dev === existing.dev))
-    refuse("it is also an input");
+  return sources.some((source) => source?.ino === file.ino && source.dev === file.dev);
+}
+
+/** Where a file would be made, whatever links lead to its folder. */
+async function placeOf(path: string): Promise<string> {
+  return join(await realpath(dirname(path)).catch(() => resolve(dirname(path))), basename(path));
+}
+
+function refuse(path: string, why: string): never {
+  throw new UsageError(`Cannot write ${path}: ${why}.`, { code: "bad_output", path });
 }
 
 /** Node's messages run "ENOENT: no such file or directory, open 'x'"; this is the middle part. */

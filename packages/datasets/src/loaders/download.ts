@@ -1,10 +1,10 @@
 /** Downloads that are retried, checked and kept. */
-import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { DataError, isQuantabError, QuantabError } from "@quantab/core";
+import { replaceFile } from "../replace-file.js";
 
 const ATTEMPTS = 4;
 const FIRST_PAUSE_MS = 200;
@@ -39,14 +39,10 @@ export async function obtain<Value>(remote: Remote<Value>, signal: AbortSignal |
   }
   const bytes = await downloadPatiently(remote, signal);
   const value = await remote.parse(bytes);
-  // Workers may share a cache, so each writes its own file and renames it.
-  const partial = `${path}.${randomUUID()}.partial`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(partial, bytes);
-    await rename(partial, path);
+    await replaceFile(path, bytes);
   } catch (cause) {
-    await rm(partial, { force: true }).catch(() => {});
     const message = `Cannot write ${path} (${(cause as Error).message}). Set QUANTAB_CACHE to a folder with room.`;
     throw new QuantabError(message, { code: "cannot_cache", path }, { cause });
   }

@@ -1,11 +1,10 @@
 /** Fetches one pinned file from the Hugging Face hub, into the cache that the hub's own clients use. */
-import { createHash, randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
-import { mkdir, rename, rm, symlink } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { mkdir, rm, symlink } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { QuantabError } from "@quantab/core";
+import { replaceFile } from "@quantab/datasets/internal";
 import { isFile, sha256OfFile } from "./file.js";
 
 export interface HubFile {
@@ -43,15 +42,12 @@ export async function fetchFromHub(file: HubFile, download: Download = {}): Prom
   }
   const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
   const url = `${endpoint}/${file.repository}/resolve/${file.revision}/${file.name}`;
-  const partial = `${blob}.${randomUUID()}.incomplete`;
   try {
     for (const path of [snapshot, blob]) await rm(path, { force: true });
     if (/^(1|true|on|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? "")) throw new Error("HF_HUB_OFFLINE is set");
     await mkdir(dirname(blob), { recursive: true });
-    await pipeline(receive(url, file, download), createWriteStream(partial));
-    await rename(partial, blob);
+    await replaceFile(blob, receive(url, file, download));
   } catch (cause) {
-    await rm(partial, { force: true }).catch(() => undefined);
     const { message, cause: inner } = cause as Error;
     const reason = download.signal?.aborted
       ? "it was stopped"

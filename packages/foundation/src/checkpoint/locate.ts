@@ -19,6 +19,11 @@ function pathFor(task: Task, option: string): string {
   return resolve(option.replace(/\{([^{},]*),([^{},]*)\}/g, task === "regression" ? "$1" : "$2"));
 }
 
+/** Every file that the option may mean. */
+export function checkpointPaths(option: string): string[] {
+  return option ? [pathFor("regression", option), pathFor("classification", option)] : [];
+}
+
 export async function obtainCheckpoint(
   { title, weights }: Family,
   option: string,

@@ -1,12 +1,10 @@
-import { join } from "node:path";
 import { studyToCsv } from "@quantab/study";
 import { readStudy, type StudyRecords, studyToJson } from "@quantab/study/store";
-import { checkOutput, writeWhole } from "../files.js";
+import { writeWhole } from "../files.js";
 import { printWarnings } from "./print.js";
 import type { ExportFlags } from "./study-commands.js";
 
 export async function runExport(folder: string, { list, json, out }: ExportFlags): Promise<void> {
-  if (out !== undefined) await checkOutput(out, [join(folder, "study.sqlite")]);
   const study = readStudy(folder, { trials: json || list === "trials" });
   const text = json ? studyToJson(study) : studyToCsv(study, list);
   if (!json) printWarnings(surprises(study, list, out).map((message) => ({ code: "export", message })));

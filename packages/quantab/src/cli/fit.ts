@@ -1,6 +1,6 @@
 import { QuantabError } from "@quantab/core";
-import { checkOutput } from "../files.js";
 import { type FittedModel, fit } from "../fit.js";
+import { spareCheckpoint } from "./checkpoints.js";
 import { describeColumns, describeDropped, describeError } from "./describe.js";
 import { fitOptionsOf } from "./fit-options.js";
 import type { FitFlags } from "./flags.js";
@@ -9,7 +9,7 @@ import { showProgress } from "./progress.js";
 
 export async function runFit(data: string, flags: FitFlags): Promise<void> {
   const options = await fitOptionsOf(flags);
-  await checkOutput(flags.out, [data, flags.val, flags.config, flags.checkpoint]);
+  await spareCheckpoint(flags.out, options);
   const progress = showProgress(process.stderr);
   const stop = new AbortController();
   // Until training starts there is nothing to keep, so Ctrl-C ends the process as usual. So does a second one.

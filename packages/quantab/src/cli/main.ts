@@ -1,15 +1,17 @@
 /** Runs the command line, and turns whatever happens into one message and an exit status. */
 import { CommanderError } from "commander";
 import { createProgram } from "./program.js";
+import { guardStdout } from "./stdout.js";
 
 const PLUGIN_NOUNS: readonly unknown[] = ["objective", "backbone", "optimizer", "loader", "plugin"];
 
 /** 0 for success, 1 for a failed run, 2 for a wrong call or bad input. */
 export async function main(args: readonly string[]): Promise<number> {
-  // A reader that has seen enough, such as `head`, is no failure.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+  guardStdout();
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    await createProgram()
+      .hook("preAction", async (_, command) => (await import("./outputs.js")).checkOutputsOf(command))
+      .parseAsync(args, { from: "user" });
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -1,10 +1,9 @@
 /** The work of `quantab report`. */
-import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { UsageError } from "@quantab/core";
 import { readTable } from "@quantab/datasets";
 import { renderModel, renderStudy } from "@quantab/report";
-import { checkOutput, writeWhole } from "../files.js";
+import { isModelFile, writeWhole } from "../files.js";
 import { readResults } from "../results/results.js";
 import { studyReportOf } from "../results/study-report.js";
 import type { ModelFlags } from "./flags.js";
@@ -18,7 +17,6 @@ interface ReportFlags extends FieldFlags, ModelFlags {
 }
 
 export async function runReport(paths: readonly string[], flags: ReportFlags): Promise<void> {
-  await checkOutput(flags.out, [...paths, flags.data]);
   const models = await Promise.all(paths.map(isModelFile));
   if (models.includes(true) && paths.length > 1) {
     throw new UsageError("A model's report has that one source. Give its rows with --data.", {
@@ -64,15 +62,4 @@ function refuse(flags: ReportFlags, names: readonly (keyof ReportFlags)[], subje
       code: "bad_option",
       option,
     });
-}
-
-/**
- * A safetensors file opens with its header's length in eight bytes, of which the last four are 0, and then
- * `{`.
- */
-async function isModelFile(path: string): Promise<boolean> {
-  const file = await open(path).catch(() => undefined);
-  const start = await file?.read(Buffer.alloc(5), 0, 5, 4).catch(() => undefined);
-  await file?.close();
-  return start?.buffer.toString("latin1") === "\0\0\0\0{";
 }

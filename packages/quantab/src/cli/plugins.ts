@@ -54,7 +54,7 @@ async function warnOfTwins(plugins: readonly HasDefinition[]): Promise<void> {
 }
 
 /** Packages are looked up from the working folder, not from where Quantab is installed. */
-async function locate(name: string): Promise<string> {
+export async function locate(name: string): Promise<string> {
   const manifest = resolve(name, "package.json");
   if (existsSync(manifest)) {
     const { name: own, exports, main = "index.js" } = JSON.parse(await readFile(manifest, "utf8"));

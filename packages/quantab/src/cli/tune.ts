@@ -1,5 +1,5 @@
-import { checkOutput } from "../files.js";
 import { tune } from "../tune.js";
+import { spareCheckpoint } from "./checkpoints.js";
 import { printFit } from "./fit.js";
 import { fitOptionsOf } from "./fit-options.js";
 import { print } from "./print.js";
@@ -8,7 +8,7 @@ import { showStudyProgress } from "./study-progress.js";
 
 export async function runTune(data: string, flags: TuneFlags): Promise<void> {
   const options = await fitOptionsOf(flags);
-  await checkOutput(flags.out, [data, flags.val, flags.config, flags.checkpoint]);
+  await spareCheckpoint(flags.out, options);
   const progress = showStudyProgress(process.stderr);
   const { study, trials } = flags;
   const model = await tune(data, { ...options, study, trials, onProgress: progress.update }).finally(
