@@ -35,9 +35,16 @@ export class WritingRecorder {
     if (last >= LONGEST) return;
     let at = last;
     while (at >= 0 && text.charCodeAt(at) >= ZERO && text.charCodeAt(at) <= ZERO + 9) at--;
-    if (at < 0 || (at === 0 && text.charCodeAt(0) === MINUS)) this.#note(row, 0, false);
-    else if (text.charCodeAt(at) === markCode) this.#note(row, last - at, text.charCodeAt(last) === ZERO);
+    if (at < 0 || (at === 0 && text.charCodeAt(0) === MINUS)) this.decimals(row, 0, false);
+    else if (text.charCodeAt(at) === markCode) this.decimals(row, last - at, text.charCodeAt(last) === ZERO);
     else if (/^\d+e\d+$/i.test(text)) this.word(row, text);
+  }
+
+  /** Notes a number with that many decimals. It is `padded` if the last of them is a zero. */
+  decimals(row: number, decimals: number, padded: boolean): void {
+    if (decimals === this.#decimals) this.#padded ||= padded;
+    else if (decimals > this.#decimals ? padded : this.#padded) this.#store(row, 1 + decimals);
+    else if (decimals < this.#decimals) [this.#decimals, this.#padded] = [decimals, padded];
   }
 
   /** Notes a cell that was left as text, which may look just like a number that was not. */
@@ -60,12 +67,6 @@ export class WritingRecorder {
       words: [...this.#words.keys()],
       ...(this.#forms && { forms: this.#resized(rows) }),
     };
-  }
-
-  #note(row: number, decimals: number, padded: boolean): void {
-    if (decimals === this.#decimals) this.#padded ||= padded;
-    else if (decimals > this.#decimals ? padded : this.#padded) this.#store(row, 1 + decimals);
-    else if (decimals < this.#decimals) [this.#decimals, this.#padded] = [decimals, padded];
   }
 
   #store(row: number, form: number): void {

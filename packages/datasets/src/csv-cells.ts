@@ -33,12 +33,10 @@ export function cellReader(
   return {
     read(cell, position, row) {
       const recorder = recorders[position] ?? renew(position);
-      const quick = shortNumber(cell as string, markCode);
       // Only a number with three decimals can be in doubt.
-      if (!Number.isNaN(quick) && !(inDoubt && (cell as string).at(-4) === ".")) {
-        recorder.number(row, cell as string);
-        return quick;
-      }
+      const doubtful = inDoubt && (cell as string).at(-4) === ".";
+      const quick = doubtful ? NaN : shortNumber(cell as string, markCode, recorder, row);
+      if (!Number.isNaN(quick)) return quick;
       const text = (cell as string).trim();
       const value = type(text);
       if (typeof value === "number") recorder.number(row, text);
@@ -54,8 +52,8 @@ export function cellReader(
   };
 }
 
-/** A plain number of up to 15 digits, which one division gives exactly; NaN for anything else. */
-function shortNumber(text: string, markCode: number): number {
+/** A plain number of up to 15 digits, which one division gives exactly, noted as that row's; NaN for anything else. */
+function shortNumber(text: string, markCode: number, recorder: WritingRecorder, row: number): number {
   const start = text.charCodeAt(0) === MINUS ? 1 : 0;
   if (text.length === start || text.length - start > 15) return NaN;
   let digits = 0;
@@ -68,7 +66,9 @@ function shortNumber(text: string, markCode: number): number {
   }
   const padded = text.charCodeAt(start) === ZERO && text.length > start + 1 && markAt !== start + 1;
   if (padded) return NaN;
-  return (start ? -digits : digits) / POWERS_OF_TEN[markAt < 0 ? 0 : text.length - 1 - markAt];
+  const decimals = markAt < 0 ? 0 : text.length - 1 - markAt;
+  recorder.decimals(row, decimals, decimals > 0 && text.charCodeAt(text.length - 1) === ZERO);
+  return (start ? -digits : digits) / POWERS_OF_TEN[decimals];
 }
 
 /** The decimal mark, if the file's first lines prove one and only one, and whether 1.234 may be a thousand. */
