@@ -1,4 +1,4 @@
-/** What the command line needs to copy a file's cells beside its results. No public promise. */
+/** What our other packages need to write results and files. No public promise. */
 export { readChunksKeeping } from "./files.js";
 export { formatRecords, type RecordFormat } from "./format-records.js";
 export type { KeptCell } from "./kept.js";
