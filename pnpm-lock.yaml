@@ -315,6 +315,9 @@ importers:
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
       zod:
         specifier: ^4.1.0
         version: 4.6.7
@@ -435,6 +438,9 @@ importers:
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
+      '@quantab/datasets':
+        specifier: workspace:*
+        version: link:../datasets
       '@quantab/ensembles':
         specifier: workspace:*
         version: link:../ensembles

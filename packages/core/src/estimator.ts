@@ -20,6 +20,8 @@ export interface Estimate {
   readonly knots?: Float64Array;
   /** [rows], the variance of each row's noise, if the model estimates it. */
   readonly noiseVariance?: Float64Array;
+  /** [rows], the deviation that gaps add to each row, where training had none to learn from. */
+  readonly gapDeviation?: Float64Array;
   /** About these rows. */
   readonly warnings?: readonly Warning[];
 }
@@ -46,6 +48,10 @@ export interface Labelled {
   readonly table: Table;
   /** Numbers, or class positions. None is missing. */
   readonly targets: Float64Array;
+  /** How much each row counts, where the user said so. All are positive. */
+  readonly weights?: Float64Array;
+  /** Rows that share a number from 0 up belong on one side of any split, as copies of a row do. */
+  readonly groups?: Int32Array;
 }
 
 /** How far a fit has come. */

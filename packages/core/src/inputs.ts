@@ -34,3 +34,14 @@ export function selectInputs(inputs: Inputs, rows: ArrayLike<number>): Inputs {
     categorical: takeRows(inputs.categorical, rows, inputs.cardinalities.length),
   };
 }
+
+/** The parts, end to end. */
+export function concatenate(parts: readonly ArrayLike<number>[]): Float64Array {
+  const all = new Float64Array(parts.reduce((total, part) => total + part.length, 0));
+  let filled = 0;
+  for (const part of parts) {
+    all.set(part, filled);
+    filled += part.length;
+  }
+  return all;
+}

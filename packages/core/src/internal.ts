@@ -1,7 +1,11 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
 
 export { nameRows } from "./errors.js";
+export { concatenate } from "./inputs.js";
+export { sampleRows, takeLabelled } from "./labelled.js";
 export {
+  type Correction,
+  corrected,
   type Ensemble,
   feedRows,
   fromScaled,
@@ -12,3 +16,4 @@ export {
   traceWeights,
 } from "./network.js";
 export { describeSearch, flawOfSearch } from "./search.js";
+export { unitOf, weightedMean } from "./statistics.js";

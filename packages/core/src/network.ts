@@ -31,6 +31,17 @@ export interface Member {
   readonly encoder: number;
   /** Its weight in the mean. */
   readonly share: number;
+  readonly correction?: Correction;
+}
+
+/** Takes a point prediction, in the target's units, to offset + factor · prediction. Quantiles stay as they are. */
+export interface Correction {
+  readonly factor: number;
+  readonly offset: number;
+}
+
+export function corrected(value: number, correction?: Correction): number {
+  return correction ? correction.offset + correction.factor * value : value;
 }
 
 /** Predicts `offset` plus the members' predictions, each times its share. */

@@ -6,15 +6,25 @@ import type { Scaling } from "./objective.js";
 export function mean(values: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];
-  return total / values.length;
+  if (Number.isFinite(total)) return total / values.length;
+  // The sum of values near 1e308 overflows, though their mean does not.
+  return Array.from(values).reduce((sum, value) => sum + value / values.length, 0);
+}
+
+/** A power of two to divide the values by, so that their squares neither overflow nor vanish. For usual ones it is 1. */
+export function unitOf(values: ArrayLike<number>): number {
+  let largest = 0;
+  for (let i = 0; i < values.length; i++) if (Math.abs(values[i]) > largest) largest = Math.abs(values[i]);
+  const power = Math.floor(Math.log2(largest));
+  return Math.abs(power) > 300 && Number.isFinite(power) ? 2 ** Math.min(power, 1023) : 1;
 }
 
 /** The standard deviation: the population's, or with `correction` 1 the sample's. */
 export function deviation(values: ArrayLike<number>, correction = 0): number {
-  const centre = mean(values);
+  const [centre, unit] = [mean(values), unitOf(values)];
   let total = 0;
-  for (let i = 0; i < values.length; i++) total += (values[i] - centre) ** 2;
-  return Math.sqrt(total / (values.length - correction));
+  for (let i = 0; i < values.length; i++) total += ((values[i] - centre) / unit) ** 2;
+  return unit * Math.sqrt(total / (values.length - correction));
 }
 
 /** The mean and the population standard deviation; a scale of 1 for constant values. */
@@ -59,4 +69,11 @@ export function normalQuantile(p: number): number {
     x -= newton / (1 + (x * newton) / 2);
   }
   return x;
+}
+
+/** The mean under `weights`, if there are any. */
+export function weightedMean(values: Float64Array, weights?: Float64Array): number {
+  if (!weights) return mean(values);
+  const unit = mean(weights);
+  return mean(values.map((value, row) => value * (weights[row] / unit)));
 }

@@ -54,3 +54,26 @@ test.each([
 ])("says why it cannot split: case %#", (options, message) => {
   expect(() => split(options)).toThrow(message);
 });
+
+test("every class is spread evenly over the folds, whole groups or not", () => {
+  const strata = Int32Array.from({ length: 200 }, (_, row) => (row < 10 ? 1 : row < 40 ? 2 : 0));
+  for (const group of [undefined, strata.map((_, row) => row >> 1)]) {
+    const folds = makeFolds({ rows: 200, folds: 5, generator: createGenerator(1), strata, group });
+    const counts = folds.map(({ validation }) =>
+      [0, 1, 2].map((label) => validation.filter((row) => strata[row] === label).length),
+    );
+    expect(counts).toEqual(Array(5).fill([32, 2, 6]));
+  }
+});
+
+test.each([undefined, 12])("a single fold, of size %s, leaves a row of every class to learn from", (size) => {
+  const strata = Int32Array.from({ length: 30 }, (_, row) => Math.min(row, 10));
+  const [{ train, validation }] = makeFolds({
+    rows: 30,
+    folds: 1,
+    generator: createGenerator(1),
+    strata,
+    size,
+  });
+  expect([new Set(train.map((row) => strata[row])).size, validation.length]).toEqual([11, size ?? 4]);
+});

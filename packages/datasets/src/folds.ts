@@ -1,4 +1,4 @@
-/** Splits rows for validation, without leaking across groups or time. */
+/** The one splitter: every hold-out is made here, without leaking across groups or time. */
 import { DataError, type Generator, UsageError } from "@quantab/core";
 
 /** What to split. */
@@ -13,6 +13,10 @@ export interface FoldOptions {
   readonly time?: Float64Array;
   /** Each row's group, which stays whole; a row with −1 is a group of its own. */
   readonly group?: Int32Array;
+  /** Each row's class, from 0. Every class is spread evenly over the folds, and one fold never holds a class whole. */
+  readonly strata?: ArrayLike<number>;
+  /** With one fold: holds out about this many random rows, in place of an even fifth. */
+  readonly size?: number;
 }
 
 /** The rows of one fold, in rising order. Neither part is empty. */
@@ -27,7 +31,7 @@ export interface Fold {
  * Random folds, folds of whole groups, or one split in time with equal times on the same side. With both a time
  * and a group, the groups that begin last are held out.
  */
-export function makeFolds({ rows, folds, generator, time, group }: FoldOptions): Fold[] {
+export function makeFolds({ rows, folds, generator, time, group, strata, size }: FoldOptions): Fold[] {
   if (!Number.isInteger(folds) || folds < 1) {
     throw new UsageError(`The number of folds must be a whole number from 1 up, not ${folds}.`, {
       code: "bad_option",
@@ -35,28 +39,82 @@ export function makeFolds({ rows, folds, generator, time, group }: FoldOptions):
   }
   if (rows < 2) throw cannotSplit(`there ${rows === 1 ? "is only 1 row" : "are no rows"}`);
   if (time) return [splitInTime(time, group)];
+  const order = generator.permutation(rows);
   const count = folds === 1 ? 5 : folds;
-  const foldOf = group
-    ? assignGroups(group, count, generator)
-    : generator.permutation(rows).map((i) => i % count);
-  const made = Math.min(folds, foldOf.reduce((last, fold) => Math.max(last, fold), 0) + 1);
-  return Array.from({ length: made }, (_, fold) => partition(rows, (row) => foldOf[row] === fold));
+  let foldOf: Int32Array = order.map((i) => i % count);
+  if (group || strata || size !== undefined) {
+    const units = unitsOf(order, group, strata);
+    const ofUnits = size === undefined ? deal(units, count, !!group) : draw(units, size);
+    if (folds === 1) keepEveryClass(units, ofUnits);
+    foldOf = units.ofRow.map((unit) => ofUnits[unit]);
+  }
+  const used = [...new Set(foldOf)].filter((fold) => fold < folds).sort((a, b) => a - b);
+  if (used.length === 0) throw cannotSplit("every row has a class of its own");
+  return used.map((fold) => partition(rows, (row) => foldOf[row] === fold));
 }
 
-/** Each row's fold. The largest groups go first, each to the fold that has the fewest rows. */
-function assignGroups(group: Int32Array, count: number, generator: Generator): Int32Array {
-  const keys = group.map((code, row) => (code < 0 ? -1 - row : code));
-  const sizes = new Map<number, number>();
-  for (const row of generator.permutation(keys.length)) sizes.set(keys[row], (sizes.get(keys[row]) ?? 0) + 1);
-  if (sizes.size < 2) throw cannotSplit("every row is in the same group");
-  const loads = new Array<number>(Math.min(count, sizes.size)).fill(0);
-  const foldOfGroup = new Map<number, number>();
-  for (const [key, size] of [...sizes].sort((a, b) => b[1] - a[1])) {
-    const lightest = loads.lastIndexOf(Math.min(...loads));
-    loads[lightest] += size;
-    foldOfGroup.set(key, lightest);
+/** What goes whole to one side: a group, or a row without one. They are numbered in a random order. */
+interface Units {
+  readonly ofRow: Int32Array;
+  readonly sizes: Int32Array;
+  /** The class of each one's first row. */
+  readonly classes: Int32Array;
+}
+
+function unitsOf(order: Int32Array, group?: Int32Array, strata?: ArrayLike<number>): Units {
+  const [ofRow, sizes, classes] = [0, 0, 0].map(() => new Int32Array(order.length));
+  const ofGroup = new Map<number, number>();
+  let count = 0;
+  for (const row of order) {
+    const code = group?.[row] ?? -1;
+    const unit = ofGroup.get(code) ?? count++;
+    if (code >= 0) ofGroup.set(code, unit);
+    if (sizes[unit]++ === 0) classes[unit] = strata?.[row] ?? 0;
+    ofRow[row] = unit;
   }
-  return keys.map((key) => foldOfGroup.get(key) ?? 0);
+  if (count < 2) throw cannotSplit("every row is in the same group");
+  return { ofRow, sizes: sizes.subarray(0, count), classes: classes.subarray(0, count) };
+}
+
+/** Each unit's fold. Rows are dealt in turn, class by class. Groups go largest first, each to the fold that needs it most. */
+function deal({ sizes, classes }: Units, folds: number, grouped: boolean): Int32Array {
+  const count = Math.min(folds, sizes.length);
+  const ranks = new Map([...new Set(classes)].map((label, rank) => [label, rank]));
+  const rankOf = classes.map((label) => ranks.get(label) ?? 0);
+  const queue = sizes
+    .map((_, unit) => unit)
+    .sort((a, b) => rankOf[a] - rankOf[b] || sizes[b] - sizes[a] || a - b);
+  const foldOf = new Int32Array(sizes.length);
+  const [loads, ofClass] = [0, 0].map(() => new Int32Array(count));
+  queue.forEach((unit, turn) => {
+    if (classes[unit] !== classes[queue[turn - 1]]) ofClass.fill(0);
+    let fold = grouped ? count - 1 : turn % count;
+    for (let other = fold - 1; grouped && other >= 0; other--) {
+      if ((ofClass[other] - ofClass[fold] || loads[other] - loads[fold]) < 0) fold = other;
+    }
+    foldOf[unit] = fold;
+    loads[fold] += sizes[unit];
+    ofClass[fold] += sizes[unit];
+  });
+  return foldOf;
+}
+
+/** Fold 0 takes units until it has `size` rows, passing over the first of each class. */
+function draw({ sizes, classes }: Units, size: number): Int32Array {
+  const seen = new Set<number>();
+  let held = 0;
+  return sizes.map((own, unit) => {
+    const taken = seen.has(classes[unit]) && held < size;
+    seen.add(classes[unit]);
+    if (taken) held += own;
+    return taken ? 0 : 1;
+  });
+}
+
+/** With a single fold, a class that was held out whole would never be learnt. */
+function keepEveryClass({ classes }: Units, foldOf: Int32Array): void {
+  const learnt = new Set(classes.filter((_, unit) => foldOf[unit] > 0));
+  for (const [unit, label] of classes.entries()) if (!learnt.has(label)) foldOf[unit] = 1;
 }
 
 function splitInTime(time: Float64Array, group: Int32Array | undefined): Fold {

@@ -1,4 +1,5 @@
 import type { Generator } from "@quantab/core";
+import { unitOf } from "@quantab/core/internal";
 
 /** How {@link guardedGreedy} guards. */
 export interface GuardOptions {
@@ -24,14 +25,14 @@ export function guardedGreedy(
   targets: Float64Array,
   { generator, weights }: GuardOptions,
 ): number[] {
-  const count = members.length;
+  const [count, unit] = [members.length, unitOf(targets)];
   // The squared error of any blend is a quadratic form in the residuals' products, which add over rows.
   const blocks = Array.from(
     { length: Math.min(MOST_BLOCKS, targets.length) },
     () => new Float64Array(count ** 2),
   );
   targets.forEach((target, row) => {
-    const residuals = members.map((member) => member[row] - target);
+    const residuals = members.map((member) => (member[row] - target) / unit);
     const [products, weight] = [blocks[row % blocks.length], weights?.[row] ?? 1];
     for (let i = 0; i < count; i++) {
       for (let j = 0; j < count; j++) products[i * count + j] += weight * residuals[i] * residuals[j];

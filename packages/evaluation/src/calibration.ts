@@ -37,6 +37,11 @@ export interface Calibration {
   readonly scores: readonly number[];
   /** Whether results stop at zero, as the training targets did. */
   readonly nonNegative: boolean;
+  /**
+   * Whether the 90% interval is stretched to hold the prediction. With little noise it could lie beside it, by the
+   * model's own small error. It is off where even the mean target lies outside the targets' own such interval.
+   */
+  readonly holdsPrediction?: boolean;
 }
 
 /** The most scores that a calibration keeps. */
@@ -69,6 +74,9 @@ export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative
   // Both parts are brought to the residuals' size, so that a blend means the same for every model.
   const size = mean(targets.map((target, row) => Math.abs(target - values[row]))) * Math.sqrt(Math.PI / 2);
   const typical = knots ? mean(values.map((_, row) => widthOf(knots, row))) : 0;
+  const [sorted, centre] = [targets.toSorted(), mean(targets)];
+  const holdsPrediction =
+    quantileOfSorted(sorted, 0.05) <= centre && centre <= quantileOfSorted(sorted, 0.95);
   const shapeOf = (blend: number, contrast = 0): Shape => ({
     adaptive: blend < 1 ? ((1 - blend) * size * (z[KNOTS - 1] - z[0])) / typical : 0,
     contrast,
@@ -79,7 +87,7 @@ export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative
     const scores = rows.map((target, row) =>
       size > 0 ? interpolate(curveOf(shape, estimate, row, z), z, target) : 0,
     );
-    return { rows: rows.length, ...shape, scores: thin(steady(scores.sort())), nonNegative };
+    return { rows: rows.length, ...shape, scores: thin(steady(scores.sort())), nonNegative, holdsPrediction };
   };
   if (!knots || !(size > 0 && typical > 1e-6 * size)) return scored(shapeOf(1), targets);
   if (targets.length < ROWS_TO_CHOOSE.blend) return scored(shapeOf(CAUTIOUS_BLEND), targets);
@@ -106,10 +114,25 @@ export function calibratedQuantiles(
 ): number[][] {
   const z = knotScores();
   const scores = levels.map((level) => scoreAt(calibration, level));
+  const normal = levels.map(normalQuantile);
   const floor = calibration.nonNegative ? 0 : -Infinity;
-  return Array.from(estimate.values, (_, row) => {
+  const middle = scoreAt(calibration, 0.5);
+  // For each level: −1 if it may not pass above the prediction, 1 if not below, and otherwise 0.
+  const sides = levels.map((level) =>
+    calibration.holdsPrediction ? Number(level >= 0.95) - Number(level <= 0.05) : 0,
+  );
+  return Array.from(estimate.values, (value, row) => {
     const curve = curveOf(calibration, estimate, row, z);
-    return scores.map((score) => Math.max(floor, interpolate(z, curve, score)));
+    const extra = estimate.gapDeviation?.[row];
+    return scores.map((score, i) => {
+      let quantile = interpolate(z, curve, score);
+      if (extra) {
+        // What a gap hides is independent of the noise, so their distances from the median add in squares.
+        const median = interpolate(z, curve, middle);
+        quantile = median + Math.sign(normal[i]) * Math.hypot(quantile - median, extra * normal[i]);
+      }
+      return Math.max(floor, sides[i] * (value - quantile) > 0 ? value : quantile);
+    });
   });
 }
 

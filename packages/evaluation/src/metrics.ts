@@ -1,5 +1,6 @@
 /** Scores of predictions against targets. */
-import { mean } from "@quantab/core";
+import { deviation, mean } from "@quantab/core";
+import { unitOf } from "@quantab/core/internal";
 
 /** One number for each row. */
 export type PerRow = ArrayLike<number>;
@@ -12,10 +13,11 @@ function average(rows: number, term: (row: number) => number): number {
 
 /** The root of the mean squared error, under `weights` if given. */
 export function rmse(predictions: PerRow, targets: PerRow, weights?: PerRow): number {
+  const unit = unitOf(targets);
   let total = 0;
   for (let i = 0; i < targets.length; i++)
-    total += (weights ? weights[i] : 1) * (predictions[i] - targets[i]) ** 2;
-  return Math.sqrt(total / targets.length / (weights ? mean(weights) : 1));
+    total += (weights ? weights[i] : 1) * ((predictions[i] - targets[i]) / unit) ** 2;
+  return unit * Math.sqrt(total / targets.length / (weights ? mean(weights) : 1));
 }
 
 /** The mean absolute error. */
@@ -27,8 +29,7 @@ export function mae(predictions: PerRow, targets: PerRow): number {
 export function r2(predictions: PerRow, targets: PerRow): number {
   const error = rmse(predictions, targets);
   if (Array.from(targets).every((target) => target === targets[0])) return Number(error === 0);
-  const centre = mean(targets);
-  return 1 - error ** 2 / average(targets.length, (i) => (targets[i] - centre) ** 2);
+  return 1 - (error / deviation(targets)) ** 2;
 }
 
 /** The share of targets within their interval, ends included. */

@@ -1,4 +1,6 @@
-import { DataError, type Generator, type Labelled, selectRows, takeRows } from "@quantab/core";
+import type { Generator, Labelled } from "@quantab/core";
+import { takeLabelled } from "@quantab/core/internal";
+import { makeFolds } from "@quantab/datasets/portable";
 
 /** More rows than this would slow the fit and hardly sharpen the calibration. */
 const MOST_ROWS = 2000;
@@ -8,29 +10,13 @@ const MOST_ROWS = 2000;
  * class stays in the context.
  */
 export function holdOut(
-  { table, targets }: Labelled,
+  all: Labelled,
   classes: number,
   generator: Generator,
 ): { context: Labelled; held: Labelled } {
-  const { rows } = table;
-  const wanted = Math.max(Math.round(rows / 10), Math.min(200, Math.round(rows / 4)));
-  const seen = new Set<number>();
-  const chosen = new Set<number>();
-  for (const row of generator.permutation(rows)) {
-    const group = classes > 0 ? targets[row] : 0;
-    if (seen.has(group) && chosen.size < Math.min(wanted, MOST_ROWS)) chosen.add(row);
-    seen.add(group);
-  }
-  if (chosen.size === 0) {
-    const problem =
-      rows < 2 ? "There are fewer than two training rows" : "Every training row has a class of its own";
-    throw new DataError(`${problem}, so none can be held out to check the model. Add rows, or give --val.`, {
-      code: "too_few_rows",
-    });
-  }
-  const part = (held: boolean): Labelled => {
-    const positions = [...targets.keys()].filter((row) => chosen.has(row) === held);
-    return { table: selectRows(table, positions), targets: takeRows(targets, positions) };
-  };
-  return { context: part(false), held: part(true) };
+  const { rows } = all.table;
+  const size = Math.min(MOST_ROWS, Math.max(Math.round(rows / 10), Math.min(200, Math.round(rows / 4))));
+  const strata = classes > 0 ? all.targets : undefined;
+  const [fold] = makeFolds({ rows, folds: 1, size, generator, strata, group: all.groups });
+  return { context: takeLabelled(all, fold.train), held: takeLabelled(all, fold.validation) };
 }

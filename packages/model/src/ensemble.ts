@@ -26,10 +26,11 @@ export function storeEnsemble({ encoders, members, offset, nonNegative }: Ensemb
       backbone: specOf(network.backbone),
       objective: specOf(network.objective),
     })),
-    members: members.map(({ network, encoder, share }) => ({
+    members: members.map(({ network, encoder, share, correction }) => ({
       network: networks.indexOf(network),
       encoder,
       share,
+      correction,
     })),
   };
   const groups = [
@@ -62,7 +63,14 @@ export function restoreEnsemble(stored: Stored, plugins: readonly HasDefinition[
           seed: number,
         }),
       ),
-      members: z.array(z.object({ network: position, encoder: position, share: number })),
+      members: z.array(
+        z.object({
+          network: position,
+          encoder: position,
+          share: number,
+          correction: z.optional(z.object({ factor: number, offset: number })),
+        }),
+      ),
     })
     .parse(stored.state);
 
@@ -81,10 +89,10 @@ export function restoreEnsemble(stored: Stored, plugins: readonly HasDefinition[
     state: own as Json,
     tensors: groups.get(`encoder${i}`) ?? {},
   }));
-  const members = state.members.map(({ network, encoder, share }, i) => {
+  const members = state.members.map(({ network, encoder, ...rest }, i) => {
     if (network >= networks.length || encoder >= encoders.length)
       throw new RangeError(`Member ${i} is astray.`);
-    return { network: networks[network], encoder, share, weights: groups.get(`member${i}`) ?? {} };
+    return { ...rest, network: networks[network], encoder, weights: groups.get(`member${i}`) ?? {} };
   });
   return { ...state, encoders, members };
 }

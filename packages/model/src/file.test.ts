@@ -28,7 +28,7 @@ test("bytes are read wherever they lie in their buffer", () => {
 
 test.each([
   ["another program's safetensors", writeSafetensors({}, { format: "pt" }), /no Quantab model/],
-  ["a later format", writeSafetensors({}, { format: "quantab", version: "2" }), /version 2.*Upgrade/],
+  ["a later format", writeSafetensors({}, { format: "quantab", version: "3" }), /version 3.*Upgrade/],
   ["an empty file", new Uint8Array(0), /no Quantab model/],
   ["a header past the limit", Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 123), /limit of 100000000 bytes/],
   ["half a model", stored.subarray(0, stored.length / 2), /truncated/],

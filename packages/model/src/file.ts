@@ -7,11 +7,12 @@ import { type Calibration, MOST_SCORES } from "@quantab/evaluation/calibration";
 import { checkSchema, type Schema } from "@quantab/preprocessing";
 import crc from "crc-32";
 import * as z from "zod/mini";
+import type { GapEffects } from "./gaps.js";
 import { readHeader, readTensors, writeSafetensors } from "./safetensors.js";
 import type { Summary } from "./summary.js";
 
-/** Raise it with any change to what is stored, and keep reading every earlier one. */
-const VERSION = 1;
+/** The format versions that are read. What changes after a release needs a new one. */
+const VERSIONS = ["1", "2"];
 
 /** All of a model but its tensors. */
 export interface Description {
@@ -24,6 +25,8 @@ export interface Description {
   readonly state: Json;
   /** For regression. */
   readonly calibration?: Calibration;
+  /** From version 2. */
+  readonly gaps?: GapEffects;
   readonly summary: Summary;
 }
 
@@ -34,7 +37,12 @@ export interface Contents extends Description {
 export function writeModel({ tensors, ...description }: Contents): Uint8Array {
   const model = JSON.stringify(description);
   const checksum = checksumOf(model, tensors);
-  return writeSafetensors(tensors, { format: "quantab", version: String(VERSION), model, checksum });
+  return writeSafetensors(tensors, {
+    format: "quantab",
+    version: description.gaps ? "2" : "1",
+    model,
+    checksum,
+  });
 }
 
 export function readModel(bytes: Uint8Array): Contents {
@@ -44,9 +52,9 @@ export function readModel(bytes: Uint8Array): Contents {
     const message = "This is a safetensors file, but no Quantab model. Give the file that `fit` wrote.";
     throw new DataError(message, { code: "not_a_model" });
   }
-  if (version !== String(VERSION)) {
+  if (!VERSIONS.includes(version)) {
     throw new DataError(
-      `The model has format version ${version}, and this Quantab reads version ${VERSION}. Upgrade Quantab.`,
+      `The model has format version ${version}, and this Quantab reads up to version ${VERSIONS.at(-1)}. Upgrade Quantab.`,
       { code: "unknown_version", version },
     );
   }
@@ -110,8 +118,10 @@ function parseDescription(json: unknown): Description {
           constant: size,
           scores: z.array(number).check(z.minLength(1), z.maxLength(MOST_SCORES)),
           nonNegative: z.boolean(),
+          holdsPrediction: z.optional(z.boolean()),
         }),
       ),
+      gaps: z.optional(z.object({ columns: z.array(z.tuple([size, size])), all: size })),
       summary: z.object({
         preset: text,
         seed: number,
@@ -127,6 +137,8 @@ function parseDescription(json: unknown): Description {
       }),
     })
     .parse(json);
-  checkSchema(description.schema);
+  const { columns } = checkSchema(description.schema);
+  if (description.gaps && description.gaps.columns.length !== columns.length)
+    throw new RangeError("The gaps do not fit the schema.");
   return json as Description;
 }

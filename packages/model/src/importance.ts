@@ -35,6 +35,8 @@ export interface Explanation {
 
 const MOST_ROWS = 2000;
 const SHUFFLES = 3;
+/** Fewer rows than this say little, and one row nothing. */
+const FEWEST_ROWS = 20;
 
 export async function permutationImportance(
   { features, targets: allTargets, warnings }: LabelledRows,
@@ -64,5 +66,10 @@ export async function permutationImportance(
     importances.push({ column: column.name, importance: mean(rises), deviation: deviation(rises, 1) });
   }
   importances.sort((a, b) => b.importance - a.importance);
-  return { rows: table.rows, error, importances, warnings };
+  const message =
+    `Explaining shuffles each column among the rows, so it needs more than ${table.rows}: give at least ${FEWEST_ROWS}, ` +
+    "or better some hundreds. It ranks the columns for the whole model, and not for one row.";
+  const few =
+    table.rows < FEWEST_ROWS ? [{ code: "too_few_rows", message, details: { count: table.rows } }] : [];
+  return { rows: table.rows, error, importances, warnings: [...warnings, ...few] };
 }

@@ -36,13 +36,21 @@ export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions 
   throw new UsageError(message, { code: "not_bytes" });
 }
 
-export function openModel(contents: Contents, { plugins = [], engine, checkpoint }: LoadOptions): Model {
+export function openModel(contents: Contents, options: LoadOptions): Model {
+  return createModel(contents, ...openPredictors(contents, options));
+}
+
+/** The predictors of the synchronous and the asynchronous methods. */
+export function openPredictors(
+  contents: Contents,
+  { plugins = [], engine, checkpoint }: LoadOptions,
+): [Predictor, Predictor] {
   const known = [...objectives, ...adaqrObjectives, ...backbones, ...plugins];
   if (contents.estimator) {
     const spec = { ...contents.estimator, ...(checkpoint && { checkpoint }) };
     const estimator = rebuild<EstimatorMethods>(known, "estimator", spec);
     const predictor = checked(() => estimator.restore(contents, { engine: engine ?? referenceEngine() }));
-    return createModel(contents, predictor, predictor);
+    return [predictor, predictor];
   }
   if (checkpoint) {
     throw new UsageError("This model is no foundation model, so it takes no checkpoint.", {
@@ -56,5 +64,5 @@ export function openModel(contents: Contents, { plugins = [], engine, checkpoint
     checked(() => traceForward(network, weights, layouts[encoder], 1));
   }
   const plain: Predictor = ensemblePredictor(ensemble, referenceEngine());
-  return createModel(contents, plain, engine ? ensemblePredictor(ensemble, engine) : plain);
+  return [plain, engine ? ensemblePredictor(ensemble, engine) : plain];
 }

@@ -9,11 +9,12 @@ import {
   UsageError,
   type Warning,
 } from "@quantab/core";
-import { tableForModel } from "@quantab/core/rows";
+import { type Chunk, tableForModel } from "@quantab/core/rows";
 import { likeliest } from "@quantab/evaluation";
 import { type Calibration, calibratedQuantiles, unsupportedLevels } from "@quantab/evaluation/calibration";
 import { conform, type Schema } from "@quantab/preprocessing";
 import { type Contents, writeModel } from "./file.js";
+import { gapWarnings, withGaps } from "./gaps.js";
 import { type Explanation, permutationImportance } from "./importance.js";
 import { labelled } from "./labelled.js";
 import { type Evaluation, score } from "./scores.js";
@@ -66,7 +67,7 @@ export interface Model {
 
 /** `blocking` serves the synchronous methods, and `patient` the others. */
 export function createModel(contents: Contents, blocking: Predictor, patient: Predictor): Model {
-  const { target, classes, schema, calibration, summary } = contents;
+  const { target, classes, schema, calibration, gaps, summary } = contents;
   const names = [...schema.columns.map(({ name }) => name), target];
   const tableOf = (rows: Rows): Table => {
     if (Array.isArray(rows)) return tableForModel(rows, names);
@@ -77,12 +78,12 @@ export function createModel(contents: Contents, blocking: Predictor, patient: Pr
 
   const estimate = (rows: Rows, spread: boolean): Estimate => {
     const table = tableOf(rows);
-    return table.rows === 0
-      ? nothing
-      : finite(blocking.estimate(conform(table, schema).table, { spread }), table);
+    if (table.rows === 0) return nothing;
+    const { table: features } = conform(table, schema);
+    return withGaps(finite(blocking.estimate(features, { spread }), features), features, gaps);
   };
   const estimateFeatures = async (features: Table, spread: boolean): Promise<Estimate> =>
-    finite(await patient.estimateAsync(features, { spread }), features);
+    withGaps(finite(await patient.estimateAsync(features, { spread }), features), features, gaps);
 
   const pointsOf = ({ values }: Estimate): number[] =>
     classes ? likeliest(values, classes.length) : Array.from(values);
@@ -112,7 +113,7 @@ export function createModel(contents: Contents, blocking: Predictor, patient: Pr
       const { noiseVariance } = estimate(rows, true);
       return noiseVariance && Array.from(noiseVariance);
     },
-    async predictAsync(rows, { quantiles: levels } = {}) {
+    async predictAsync(rows, { quantiles: levels, ...others } = {}) {
       const asked = levels && { levels, calibration: calibrationFor(levels) };
       const table = tableOf(rows);
       const features = table.rows > 0 ? conform(table, schema) : undefined;
@@ -124,22 +125,38 @@ export function createModel(contents: Contents, blocking: Predictor, patient: Pr
         ...(asked && { quantiles: calibratedQuantiles(asked.calibration, found, asked.levels) }),
         ...(classes && { probabilities: Array.from({ length: table.rows }, sharesOf) }),
         warnings: [
+          ...unknownOptions(others, "quantiles"),
           ...(features?.warnings ?? []),
+          ...(features
+            ? gapWarnings(features.table, gaps, (row) => row + ((table as Chunk).firstRow ?? 0))
+            : []),
           ...(found.warnings ?? []),
           ...(asked ? unsupportedLevels(asked.calibration, asked.levels) : []),
         ],
       };
     },
     async evaluate(rows) {
-      const { features, targets, warnings } = labelled(tableOf(rows), contents);
-      return { scores: score(await estimateFeatures(features, true), targets, calibration), warnings };
+      const { features, targets, kept, warnings } = labelled(tableOf(rows), contents);
+      return {
+        scores: score(await estimateFeatures(features, true), targets, calibration),
+        warnings: [...warnings, ...gapWarnings(features, gaps, (row) => kept[row])],
+      };
     },
-    async explain(rows, { seed = 0 } = {}) {
+    async explain(rows, { seed = 0, ...others } = {}) {
       const predict = async (features: Table): Promise<Float64Array> =>
         (await estimateFeatures(features, false)).values;
-      return permutationImportance(labelled(tableOf(rows), contents), !!classes, predict, seed);
+      const found = await permutationImportance(labelled(tableOf(rows), contents), !!classes, predict, seed);
+      return { ...found, warnings: [...unknownOptions(others, "seed"), ...found.warnings] };
     },
   };
+}
+
+function unknownOptions(others: object, known: string): Warning[] {
+  return Object.keys(others).map((option) => ({
+    code: "unknown_option",
+    message: `There is no option ${JSON.stringify(option)}, so it is ignored. The only one is "${known}".`,
+    details: { option },
+  }));
 }
 
 /** The last guard against a NaN in anyone's output. */

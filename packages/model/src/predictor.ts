@@ -1,6 +1,7 @@
 /** Runs an ensemble of networks on an engine. */
 import { type Estimate, type Inputs, KNOT_LEVELS, type Predictor, type Table } from "@quantab/core";
 import {
+  corrected,
   type Ensemble,
   feedRows,
   fromScaled,
@@ -147,7 +148,7 @@ export function ensemblePredictor(ensemble: Ensemble, engine: Engine): EnsembleP
 /** Adds one member's outputs for the rows from `start`. */
 function accumulate(
   totals: Totals,
-  { network, share }: Member,
+  { network, share, correction }: Member,
   { hasNoise, reader }: Compiled,
   start: number,
   [points, ...rest]: readonly Values[],
@@ -155,7 +156,7 @@ function accumulate(
   const noise = hasNoise ? rest.shift() : undefined;
   const [, lanes, width] = reader?.outputs[0].shape ?? [0, 0, 0];
   for (let row = 0; row < points.length; row++) {
-    const value = fromScaled(network, points[row]);
+    const value = corrected(fromScaled(network, points[row]), correction);
     totals.values[start + row] += share * value;
     if (noise) totals.noise[start + row] += share * noise[row] * network.scaling.scale ** 2;
     for (let lane = row * lanes; reader && lane < (row + 1) * lanes; lane++) {

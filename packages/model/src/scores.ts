@@ -51,7 +51,7 @@ export function score(
   targets: Float64Array,
   calibration?: Calibration,
 ): Evaluation["scores"] {
-  const { values, knots } = estimate;
+  const { values, knots, gapDeviation } = estimate;
   const rows = targets.length;
   if (!calibration) {
     return {
@@ -67,6 +67,7 @@ export function score(
     const block = {
       values: values.subarray(start, start + BLOCK),
       knots: knots?.subarray((start * knots.length) / rows),
+      gapDeviation: gapDeviation?.subarray(start),
     };
     const own = targets.subarray(start, start + BLOCK);
     total += own.length * crps(calibratedQuantiles(calibration, block, levels), levels, own);

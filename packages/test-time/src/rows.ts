@@ -1,20 +1,12 @@
 /** Parts of labelled tables. */
-import { type Generator, type Labelled, selectRows, type Table, takeRows } from "@quantab/core";
+import type { Labelled, Table } from "@quantab/core";
+
+export { sampleRows, takeLabelled as take } from "@quantab/core/internal";
 
 /** Rows to learn from, and others to predict. */
 export interface Split {
   readonly context: Labelled;
   readonly held: Labelled;
-}
-
-export function take({ table, targets }: Labelled, rows: ArrayLike<number>): Labelled {
-  return { table: selectRows(table, rows), targets: takeRows(targets, rows) };
-}
-
-/** At most `count` random rows, in their own order. */
-export function sampleRows(source: Labelled, count: number, generator: Generator): Labelled {
-  const { rows } = source.table;
-  return rows <= count ? source : take(source, generator.permutation(rows).slice(0, count).sort());
 }
 
 export function numberTable(columns: readonly Float64Array[]): Table {

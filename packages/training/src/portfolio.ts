@@ -8,11 +8,14 @@ import {
   type Stored,
   type Table,
 } from "@quantab/core";
+import { type Correction, corrected } from "@quantab/core/internal";
 import { blend } from "@quantab/ensembles";
 import { conform, type EncoderOptions, encode, fitEncoder, type Schema } from "@quantab/preprocessing";
 import type { Engine } from "@quantab/tensor/internal";
 import { concurrently } from "./concurrently.js";
 import { divergedError, type Split } from "./contender.js";
+import { findCorrection } from "./correction.js";
+import { predictWith } from "./forward.js";
 import { trainNetwork } from "./network.js";
 import type { Outcome, WatchedContext } from "./outcome.js";
 import { trainPack } from "./pack.js";
@@ -35,14 +38,23 @@ export interface Candidate {
   readonly encoder: EncoderOptions;
   /** Whether its last epoch enters beside its best. Networks that overfit alone can be the better ones in a mean. */
   readonly offersLast?: boolean;
+  /** Whether its predictions are corrected, so that their mean is the mean target. */
+  readonly matchesMean?: boolean;
+}
+
+/** What a candidate learnt from one split. `predictions` are for the validation rows. */
+export interface Run extends Omit<Outcome, "last"> {
+  readonly encoder: Stored;
+  readonly predictions: Float64Array;
+  readonly correction?: Correction;
 }
 
 /** A candidate, trained on each split. */
 export interface Entrant {
   /** Its position among the candidates. */
   readonly position: number;
-  /** For each split in turn. `predictions` are for its validation rows. */
-  readonly runs: readonly (Outcome & { readonly encoder: Stored; readonly predictions: Float64Array })[];
+  /** For each split in turn. */
+  readonly runs: readonly Run[];
 }
 
 export interface PortfolioContext {
@@ -121,14 +133,30 @@ export async function trainPortfolio(
       },
     };
     try {
-      const outcome = await (pack
+      const { last, ...outcome } = await (pack
         ? trainPack(recipes, pack, split, watched)
         : trainNetwork(recipes[0], split, watched));
-      const predictions = blend(
-        outcome.picks.map(({ snapshot }) => snapshot.predictions),
-        outcome.picks.map(({ share }) => share),
-      );
-      return { ...outcome, encoder: split.encoder, predictions };
+      const finish = async (picks: Outcome["picks"]): Promise<Run> => {
+        const shares = picks.map(({ share }) => share);
+        const predict = async (rows: Inputs): Promise<Float64Array> => {
+          const each: Float64Array[] = [];
+          for (const { snapshot, weights } of picks)
+            each.push(await predictWith(snapshot.network, weights, rows, watched));
+          return blend(each, shares);
+        };
+        const correction = job.candidate.matchesMean
+          ? await findCorrection(split.train, predict, watched.seed)
+          : undefined;
+        const predictions = blend(
+          picks.map(({ snapshot }) => snapshot.predictions),
+          shares,
+        ).map((value) => corrected(value, correction));
+        return { ...outcome, picks, encoder: split.encoder, predictions, correction };
+      };
+      return {
+        best: await finish(outcome.picks),
+        last: last && job.candidate.offersLast ? await finish([last]) : undefined,
+      };
     } catch (error) {
       if (!isQuantabError(error) || error.code !== "diverged") throw error;
       diverged++;
@@ -138,18 +166,14 @@ export async function trainPortfolio(
     }
   });
 
-  const entrants = candidates.flatMap(({ offersLast }, position) => {
+  const entrants = candidates.flatMap((_, position) => {
     const own = runs.slice(position * splits.length, (position + 1) * splits.length);
-    const reached = own.slice(
-      0,
-      own.includes(undefined) ? own.indexOf(undefined) : own.length,
-    ) as Entrant["runs"];
-    const lasts = reached.map(({ last, ...run }) =>
-      last
-        ? { ...run, picks: [last], predictions: last.snapshot.predictions, warnings: [] }
-        : { ...run, warnings: [] },
-    );
-    const offered = offersLast && reached.some(({ last }) => last) ? [reached, lasts] : [reached];
+    const reached = own
+      .slice(0, own.includes(undefined) ? own.indexOf(undefined) : own.length)
+      .filter((run) => !!run);
+    const bests = reached.map(({ best }) => best);
+    const lasts = reached.map(({ best, last = best }) => ({ ...last, warnings: [] }));
+    const offered = reached.some(({ last }) => last) ? [bests, lasts] : [bests];
     return offered.map((runs) => ({ position, runs }));
   });
   const most = Math.max(...entrants.map(({ runs }) => runs.length));

@@ -1,9 +1,10 @@
 /** One network in training: its state on the engine, and the programs that advance and read it. */
 import { createGenerator, type HostTensors, type Inputs, type Schedule, UsageError } from "@quantab/core";
-import { feedRows, fromScaled, type Network, traceForward } from "@quantab/core/internal";
+import { fromScaled, type Network, traceForward } from "@quantab/core/internal";
 import { type HostTensor, type Tensor, tensor } from "@quantab/tensor";
 import type { Computation, Engine, Program, Resident } from "@quantab/tensor/internal";
 import { createShuffles, epochStretches, type Stretch } from "./batches.js";
+import { runForward } from "./forward.js";
 import { batchSizeFor } from "./options.js";
 import { type Examples, initialParameters, prepareNetwork, type Recipe } from "./setup.js";
 import { averageName, type StepPlan, slotName, traceBatch, traceStep } from "./step.js";
@@ -36,8 +37,6 @@ export interface Trainer {
   dispose(): void;
 }
 
-/** Rows times members in one pass of `predict`: enough for fast products, and few enough to stay in cache. */
-const PREDICT_ROWS = 512;
 /** The most rows over which the untrained head is averaged for the objective's `initialise`. */
 const INITIALISE_ROWS = 32_768;
 
@@ -156,15 +155,10 @@ export async function createTrainer(recipe: Recipe, train: Examples, context: Ru
   };
 
   type Pick = (traced: ReturnType<typeof traceForward>) => Tensor;
-  const forward = async (what: string, rows: Inputs, pick: Pick): Promise<Float64Array> => {
-    const steps = Math.ceil(rows.rows / Math.max(32, Math.floor(PREDICT_ROWS / members)));
-    const size = Math.ceil(rows.rows / steps);
-    const program = compiled(`${what} ${size}`, () => ({
-      outputs: [pick(traceForward(network, tagged, rows, size))],
-    }));
-    const fed = feedRows(rows, network.seed, 0, steps * size);
-    const [values] = await program.run({ variables: served(), inputs: fed, steps, threads });
-    return new Float64Array(values.subarray(0, rows.rows));
+  const forward = (what: string, rows: Inputs, pick: Pick): Promise<Float64Array> => {
+    const compile = (size: number): Program =>
+      compiled(`${what} ${size}`, () => ({ outputs: [pick(traceForward(network, tagged, rows, size))] }));
+    return runForward(network, rows, compile, { variables: served(), threads });
   };
 
   return {

@@ -1,7 +1,10 @@
 /** The whole way from tables to a model, with nothing that needs Node. */
 import {
   DataError,
+  deviation,
+  type Estimate,
   listNames,
+  mean,
   type PhaseCost,
   type Progress,
   type Table,
@@ -11,7 +14,7 @@ import {
 import { tableFromRows } from "@quantab/core/rows";
 import { calibrate, calibratedQuantiles } from "@quantab/evaluation/calibration";
 import type { Model, Rows } from "@quantab/model";
-import { openModel } from "@quantab/model/internal";
+import { createModel, measureGaps, openPredictors } from "@quantab/model/internal";
 
 import type { Engine } from "@quantab/tensor/internal";
 import { type Chosen, choose } from "./choices.js";
@@ -20,6 +23,7 @@ import { fitNetworks } from "./networks.js";
 import { checkOptions, type FitOptions } from "./options.js";
 import { type Prepared, prepare } from "./prepare.js";
 import { planOf } from "./presets.js";
+import { screen } from "./screen.js";
 import { withoutTotals } from "./totals.js";
 
 /** A held-out row's target, beside what the model said of it. */
@@ -111,10 +115,11 @@ export async function fitOn<Source>(
   const given = [chosen.estimator, chosen.backbone, chosen.objective].filter(
     (plugin) => plugin !== undefined,
   );
-  const model = openModel(
-    { target, classes, schema, estimator, state, calibration, summary, tensors },
-    { plugins: given, engine },
-  );
+  const contents = { target, classes, schema, estimator, state, calibration, summary, tensors };
+  const predictors = openPredictors(contents, { plugins: given, engine });
+  const predict = (rows: Table): Promise<Estimate> => predictors[1].estimateAsync(rows, { spread: true });
+  const gaps = await measureGaps(train.table, deviation(train.targets), signal.aborted ? undefined : predict);
+  const model = createModel({ ...contents, gaps }, ...predictors);
 
   const first = { ...heldOut.estimate, values: heldOut.estimate.values.subarray(0, 3) };
   const examples = (calibration ? calibratedQuantiles(calibration, first, [0.05, 0.95]) : []).map(
@@ -137,6 +142,7 @@ export async function fitOn<Source>(
     ...learnt.warnings,
     ...cutShort,
     ...uselessness(summary),
+    ...(classes ? [] : biasWarnings(target, heldOut.estimate.values, heldOut.targets, train.targets)),
   ];
   return { ...model, warnings, examples, costs: learnt.costs ?? [], engine: engine.name };
 }
@@ -156,7 +162,7 @@ async function readTables<Source>(
   const main = await read(data);
   const validation = options.validation === undefined ? undefined : await read(options.validation);
   return {
-    prepared: prepare(main.table, { ...options, validation: validation?.table }, literal),
+    prepared: screen(prepare(main.table, { ...options, validation: validation?.table }, literal), literal),
     warnings: [...main.warnings, ...(validation?.warnings ?? [])],
   };
 }
@@ -180,6 +186,32 @@ function uselessness({ validationError, baselineError }: Learnt["summary"]): War
   const message =
     "On the held-out rows, the model does no better than the baseline, which ignores every column.";
   return validationError > baselineError ? [{ code: "no_better_than_baseline", message }] : [];
+}
+
+/** Where the target piles up near zero, the sum of predictions can be far off while each looks plausible. */
+function biasWarnings(
+  column: string,
+  predictions: Float64Array,
+  targets: Float64Array,
+  learnt: Float64Array,
+): Warning[] {
+  const [predicted, spread] = [mean(predictions), deviation(learnt)];
+  const isOff = (actual: number, error: number): boolean =>
+    Math.abs(predicted - actual) > Math.max(0.1 * Math.abs(actual), 2 * error);
+  const errors = predictions.map((value, row) => value - targets[row]);
+  // The mean of the held-out targets may be too noisy to show it, and that of all rows may be of other times.
+  const biased =
+    isOff(mean(targets), deviation(errors) / Math.sqrt(targets.length)) ||
+    isOff(
+      mean(learnt),
+      spread / Math.sqrt(learnt.length) + deviation(predictions) / Math.sqrt(targets.length),
+    );
+  const skewed = learnt.every((value) => value >= 0) && mean(learnt) < spread;
+  if (!biased || !skewed) return [];
+  const message =
+    `On the held-out rows the mean prediction is ${predicted.toPrecision(3)}, where the mean of ${JSON.stringify(column)} is ` +
+    `${mean(targets).toPrecision(3)} there and ${mean(learnt).toPrecision(3)} in training. Sums of predictions will be off.`;
+  return [{ code: "biased_mean", message, column, details: { columns: [column] } }];
 }
 
 function noFeatures({ target, dropped }: Prepared): DataError {

@@ -1,6 +1,6 @@
 /** Trains a plan's networks, selects among them, and gathers the held-out estimates that calibrate the result. */
-import { createGenerator, type Estimate, KNOT_LEVELS, mean, type Stored, type Warning } from "@quantab/core";
-import type { Ensemble } from "@quantab/core/internal";
+import { createGenerator, type Estimate, KNOT_LEVELS, type Stored, type Warning } from "@quantab/core";
+import { concatenate, type Ensemble, takeLabelled, weightedMean } from "@quantab/core/internal";
 import { blend, guardedGreedy } from "@quantab/ensembles";
 import { rmse } from "@quantab/evaluation";
 import type { MemberSummary } from "@quantab/model";
@@ -13,7 +13,7 @@ import {
   trainPortfolio,
 } from "@quantab/training/internal";
 import type { Learnt } from "./learnt.js";
-import { type Prepared, partOf } from "./prepare.js";
+import type { Prepared } from "./prepare.js";
 import type { Plan } from "./presets.js";
 import { splitRows } from "./splits.js";
 
@@ -32,11 +32,11 @@ export async function fitNetworks(
   const { entrants, diverged } = await trainPortfolio(plan.candidates, allSplits, context);
   context.report({ phase: "calibrating", fraction: 1 });
   const splits = allSplits.slice(0, entrants[0].runs.length);
-  const targets = joined(splits.map(({ validation }) => validation.targets));
+  const targets = concatenate(splits.map(({ validation }) => validation.targets));
   const weights =
-    splits[0].validation.weights && joined(splits.map(({ validation }) => validation.weights ?? []));
+    splits[0].validation.weights && concatenate(splits.map(({ validation }) => validation.weights ?? []));
 
-  const predictions = entrants.map(({ runs }) => joined(runs.map((run) => run.predictions)));
+  const predictions = entrants.map(({ runs }) => concatenate(runs.map((run) => run.predictions)));
   const generator = createGenerator(context.seed).fork("selection");
   const shares = prune(
     guardedGreedy(predictions, targets, { weights, generator }),
@@ -49,13 +49,16 @@ export async function fitNetworks(
   const calibrationTargets: Float64Array[] = [];
   for (const [fold, { validation }] of splits.entries()) {
     const order = createGenerator(context.seed).fork("calibration").permutation(validation.targets.length);
-    const sample = partOf(validation, order.subarray(0, Math.ceil(MOST_CALIBRATION_ROWS / splits.length)));
+    const sample = takeLabelled(
+      validation,
+      order.subarray(0, Math.ceil(MOST_CALIBRATION_ROWS / splits.length)),
+    );
     const predictor = ensemblePredictor(ensembleOf([fold]), context.engine);
     estimates.push(await predictor.estimateAsync(sample.table, { spread: true }).finally(predictor.dispose));
     calibrationTargets.push(sample.targets);
   }
-  const knots = joined(estimates.map(({ knots }) => knots ?? []));
-  const values = joined(estimates.map(({ values }) => values));
+  const knots = concatenate(estimates.map(({ knots }) => knots ?? []));
+  const values = concatenate(estimates.map(({ values }) => values));
 
   const blended = blend(predictions, shares).map((value) => (nonNegative ? Math.max(0, value) : value));
   const lead = entrants[shares.indexOf(Math.max(...shares))];
@@ -63,13 +66,13 @@ export async function fitNetworks(
     ...storeEnsemble(ensembleOf([...splits.keys()])),
     heldOut: {
       estimate: { values, knots: knots.length === values.length * KNOT_LEVELS.length ? knots : undefined },
-      targets: joined(calibrationTargets),
+      targets: concatenate(calibrationTargets),
     },
     summary: {
       heldOut: splits.length < allSplits.length ? `${splits.length} of ${description}` : description,
       heldOutRows: targets.length,
       validationError: rmse(blended, targets, weights),
-      baselineError: rmse(joined(splits.map(meanPredictions)), targets, weights),
+      baselineError: rmse(concatenate(splits.map(meanPredictions)), targets, weights),
       curve: lead.runs[0].curve,
       members: entrants.flatMap((entrant, i) =>
         shares[i] > 0 ? summarise(entrant, plan, shares[i], rmse(predictions[i], targets, weights)) : [],
@@ -107,11 +110,12 @@ function assemble(
   const encoders: Stored[] = [];
   const members = entrants.flatMap(({ runs }, i) =>
     (shares[i] > 0 ? folds : []).flatMap((fold) => {
-      const { encoder, picks } = runs[fold];
+      const { encoder, picks, correction } = runs[fold];
       if (!encoders.includes(encoder)) encoders.push(encoder);
       return picks.map(({ snapshot: { network }, weights, share }) => ({
         network,
         weights,
+        correction,
         encoder: encoders.indexOf(encoder),
         share: (shares[i] * share) / folds.length,
       }));
@@ -154,18 +158,5 @@ function divergences(entrants: readonly Entrant[], lost: number, runs: number): 
 }
 
 function meanPredictions({ train: { targets, weights }, validation }: TableSplit): Float64Array {
-  const centre = weights
-    ? mean(targets.map((target, row) => target * weights[row])) / mean(weights)
-    : mean(targets);
-  return new Float64Array(validation.targets.length).fill(centre);
-}
-
-function joined(parts: readonly ArrayLike<number>[]): Float64Array {
-  const all = new Float64Array(parts.reduce((total, part) => total + part.length, 0));
-  let filled = 0;
-  for (const part of parts) {
-    all.set(part, filled);
-    filled += part.length;
-  }
-  return all;
+  return new Float64Array(validation.targets.length).fill(weightedMean(targets, weights));
 }

@@ -66,9 +66,11 @@ export function planOf(chosen: Chosen, { train, validation, times }: Prepared, s
   if (chosen.backbone || chosen.preset === "paper") return singlePlan(chosen, seed);
   const budget: Budget = BUDGETS[chosen.preset];
   const { targets, table } = train;
-  const folds = !validation && !times && table.rows <= budget.mostFoldedRows ? budget.folds : 1;
+  // Copies teach nothing new, so they count for nothing in a budget.
+  const rows = train.groups?.filter((first, row) => first < 0 || first === row).length ?? table.rows;
+  const folds = !validation && !times && rows <= budget.mostFoldedRows ? budget.folds : 1;
   const size = {
-    rows: validation ? table.rows : table.rows * (1 - 1 / (folds > 1 ? folds : 5)),
+    rows: validation ? rows : rows * (1 - 1 / (folds > 1 ? folds : 5)),
     columns: table.columns.length,
     logShift:
       chosen.objective || targets.some((target) => target < 0) ? undefined : LOG_SHIFT * mean(targets),
@@ -93,7 +95,8 @@ function singlePlan(chosen: Chosen, seed: number): Plan {
   const { pack } = backbone;
   const encoder: Candidate["encoder"] =
     preset === "paper" ? { recipe: "paper", binaryAsCategory: !!pack } : { recipe: "practical" };
-  return { folds: 1, candidates: [{ recipes, pack, encoder }], mostWeights: Infinity };
+  const matchesMean = preset !== "paper" && aimsAtMean(chosen);
+  return { folds: 1, candidates: [{ recipes, pack, encoder, matchesMean }], mostWeights: Infinity };
 }
 
 function candidateOf(
@@ -124,5 +127,15 @@ function candidateOf(
     },
     logShift: design.logarithm ? logShift : undefined,
   });
-  return { recipes: [recipe], encoder: { recipe: "practical", ...design.encoder }, offersLast: true };
+  return {
+    recipes: [recipe],
+    encoder: { recipe: "practical", ...design.encoder },
+    offersLast: true,
+    matchesMean: aimsAtMean(chosen),
+  };
+}
+
+/** An objective of the user's that has no distribution may aim at something else, as "mae" does at the median. */
+function aimsAtMean({ objective }: Chosen): boolean {
+  return !objective || objective.distribution !== undefined;
 }

@@ -1,7 +1,8 @@
 import { createGenerator } from "@quantab/core";
+import { takeLabelled } from "@quantab/core/internal";
 import { makeFolds } from "@quantab/datasets/portable";
 import type { TableSplit } from "@quantab/training/internal";
-import { type Prepared, partOf } from "./prepare.js";
+import type { Prepared } from "./prepare.js";
 
 /** The user's validation rows as the one split, or else up to `folds` splits of the training rows. */
 export function splitRows(
@@ -11,13 +12,16 @@ export function splitRows(
 ): { splits: TableSplit[]; description: string } {
   if (validation) return { splits: [{ train, validation }], description: "the validation rows" };
   const generator = createGenerator(seed).fork("folds");
-  const made = makeFolds({ rows: train.targets.length, folds, generator, time: times, group: groups });
+  // Copies share their time, so a split in time keeps them together by itself.
+  const group = groups ?? (times ? undefined : train.groups);
+  const made = makeFolds({ rows: train.targets.length, folds, generator, time: times, group });
   const part = made.length > 1 ? `${made.length} folds` : times ? "the latest fifth" : "a random fifth";
+  const whole = groups ? ", in whole groups" : group ? ", with equal rows together" : "";
   return {
     splits: made.map((fold) => ({
-      train: partOf(train, fold.train),
-      validation: partOf(train, fold.validation),
+      train: takeLabelled(train, fold.train),
+      validation: takeLabelled(train, fold.validation),
     })),
-    description: !groups ? part : times ? "the groups that begin last" : `${part}, in whole groups`,
+    description: groups && times ? "the groups that begin last" : part + whole,
   };
 }

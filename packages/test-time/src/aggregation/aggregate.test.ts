@@ -71,20 +71,22 @@ describe("the pool", () => {
 });
 
 describe("folds", () => {
-  const count = (folds: Int32Array) => new Set(folds).size;
-
   test("are eight, or as many as the rarest class has rows, and at least two", () => {
-    const withRare = (rare: number) => Float64Array.from({ length: 80 }, (_, row) => Number(row < rare));
-    const counts = [40, 3, 1].map((rare) => count(assignFolds(withRare(rare), 2, createGenerator(0))));
+    const withRare = (rare: number) => ({
+      targets: Float64Array.from({ length: 80 }, (_, row) => Number(row < rare)),
+    });
+    const counts = [40, 3, 1].map((rare) => assignFolds(withRare(rare), 2, createGenerator(0)).length);
     expect(counts).toEqual([8, 3, 2]);
     const folds = assignFolds(withRare(8), 2, createGenerator(0));
-    expect(count(folds.subarray(0, 8))).toBe(8);
+    expect(folds.map(({ validation }) => validation.filter((row) => row < 8).length)).toEqual(
+      Array(8).fill(1),
+    );
   });
 
   test.each([0, 2])("leak no label through preprocessing or selection, with %i classes", async (classes) => {
     const host = tinyHost(classes);
     const train = sample("wide", 64, 12, (x) => (classes ? Number(line(x) > 0) : Math.exp(x[0])));
-    const folds = assignFolds(train.targets, classes, createGenerator(0));
+    const folds = assignFolds(train, classes, createGenerator(0));
     const select = columnSelector({ columns: 3, columnScorer: "gain" }, classes, createGenerator(0));
     const predict = async (rows: Labelled) => {
       const splits = foldSplits(rows, folds, select);

@@ -52,9 +52,7 @@ export async function aggregate(host: FitHost, rows: Rows, recipe: Recipe): Prom
   const folded = usesFolds(recipe);
   const { splits, candidates, warnings } = await meter.time("scoring the pool", async () => {
     const generator = createGenerator(host.seed).fork("folds");
-    const splits = folded
-      ? foldSplits(train, assignFolds(train.targets, classes, generator), select)
-      : [split];
+    const splits = folded ? foldSplits(train, assignFolds(train, classes, generator), select) : [split];
     return { splits, ...(await predictOutOfFold(host, drawPool(recipe.pool, classes > 0), splits, whole)) };
   });
   if (candidates.length === 0) return { notes: ["No member of the pool was complete."], warnings };

@@ -1,5 +1,6 @@
 /** Each member's predictions for rows that neither its context nor its preprocessing has seen. */
 import type { Estimate, Generator, Labelled, Warning } from "@quantab/core";
+import { type Fold, makeFolds } from "@quantab/datasets/portable";
 import { narrowSplit, type Selector } from "../context/columns.js";
 import { type FitHost, unlessStopped } from "../host.js";
 import { byClass, type Split, take } from "../rows.js";
@@ -10,31 +11,19 @@ import { bySharedPasses, NATIVE, type Settings } from "./pool.js";
 export const FOLDS = 8;
 export const FOLD_VIEWS = 2;
 
-/** Each row's fold: shuffled, and stratified for classes. The rarest class may lower their number, to 2 at least. */
-export function assignFolds(targets: Float64Array, classes: number, generator: Generator): Int32Array {
-  const order = generator.permutation(targets.length);
-  const strata = classes > 0 ? [...byClass(order, targets).values()] : [[...order]];
-  const count = Math.max(
-    2,
-    strata.reduce((least, rows) => Math.min(least, rows.length), FOLDS),
-  );
-  const folds = new Int32Array(targets.length);
-  for (const [position, row] of strata.flat().entries()) folds[row] = position % count;
-  return folds;
+/** Shuffled, and stratified for classes. The rarest class may lower their number, to 2 at least. */
+export function assignFolds({ targets, groups }: Labelled, classes: number, generator: Generator): Fold[] {
+  const strata = classes > 0 ? targets : new Float64Array(targets.length);
+  const sizes = [...byClass(strata.keys(), strata).values()].map((rows) => rows.length);
+  const folds = Math.max(2, Math.min(FOLDS, ...sizes));
+  return makeFolds({ rows: targets.length, folds, generator, strata, group: groups });
 }
 
 /** Columns are selected anew on each context, or the held rows' labels would reach their own predictions. */
-export function foldSplits(train: Labelled, folds: Int32Array, select: Selector): Split[] {
-  const rows = [...folds.keys()];
-  return [...new Set(folds)].sort().map((fold) => {
-    const [context, held] = [false, true].map((inside) =>
-      take(
-        train,
-        rows.filter((row) => (folds[row] === fold) === inside),
-      ),
-    );
-    return narrowSplit({ context, held }, select);
-  });
+export function foldSplits(rows: Labelled, folds: readonly Fold[], select: Selector): Split[] {
+  return folds.map(({ train, validation }) =>
+    narrowSplit({ context: take(rows, train), held: take(rows, validation) }, select),
+  );
 }
 
 export interface Candidate {

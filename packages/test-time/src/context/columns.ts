@@ -60,8 +60,8 @@ export function pickColumns({ rows, columns }: Table, positions: readonly number
   return { rows, columns: positions.map((position) => columns[position]) };
 }
 
-export function narrow({ table, targets }: Labelled, positions: readonly number[]): Labelled {
-  return { table: pickColumns(table, positions), targets };
+export function narrow(rows: Labelled, positions: readonly number[]): Labelled {
+  return { ...rows, table: pickColumns(rows.table, positions) };
 }
 
 /** Both parts, with the columns that the context alone selects. */

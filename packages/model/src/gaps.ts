@@ -1,0 +1,114 @@
+/**
+ * Gaps that training had too few of to learn from. A member fills one with something typical, and is then as sure of
+ * the row as of any other. So `fit` measures how far predictions move when each column is blanked, and that much
+ * doubt is added to a row that lacks the column.
+ */
+import {
+  type Column,
+  createGenerator,
+  type Estimate,
+  selectRows,
+  type Table,
+  type Warning,
+} from "@quantab/core";
+import { concatenate, nameRows } from "@quantab/core/internal";
+import { rmse } from "@quantab/evaluation";
+
+/** How far predictions move, as a root mean square, when features are blanked. */
+export interface GapEffects {
+  /** For each of the schema's columns: how many gaps training had, and the move. It is 0 where gaps were learnt from. */
+  readonly columns: readonly (readonly [gaps: number, move: number])[];
+  /** When all are blanked. No fewer can take more away. */
+  readonly all: number;
+}
+
+/** Gaps are learnt from once there are this many, or this share of the rows. */
+const ENOUGH = { rows: 10, share: 0.02 };
+/** Past this many columns they are blanked in blocks, and each is charged with its whole block. */
+const MOST_BLOCKS = 48;
+/** The rows that are predicted in all, and the bounds on those of one block. */
+const PROBES = { total: 4096, least: 64, most: 256 };
+/** A move is measured on few rows, and its tails need not be normal. */
+const MARGIN = 1.1;
+
+/** Without `predict`, as when time has run out, every column is charged with the target's whole `deviation`. */
+export async function measureGaps(
+  features: Table,
+  deviation: number,
+  predict?: (rows: Table) => Promise<Estimate>,
+): Promise<GapEffects> {
+  const counts = features.columns.map((column) => gapsIn(column).length);
+  const unlearnt = [...counts.keys()].filter(
+    (i) => counts[i] < Math.min(ENOUGH.rows, ENOUGH.share * features.rows),
+  );
+  const width = Math.ceil(unlearnt.length / MOST_BLOCKS);
+  const blocks = Array.from({ length: Math.ceil(unlearnt.length / width) }, (_, b) =>
+    unlearnt.slice(b * width, (b + 1) * width),
+  );
+  let moves = [...blocks, []].map(() => deviation);
+  if (predict && blocks.length > 0) {
+    const size = Math.min(
+      Math.max(Math.floor(PROBES.total / blocks.length), PROBES.least),
+      PROBES.most,
+      features.rows,
+    );
+    const sample = createGenerator("gaps").permutation(features.rows).subarray(0, size);
+    // One table holds the sample as it is, then with each block blanked, then with everything.
+    const blanked = [[], ...blocks, [...counts.keys()]];
+    const probes = selectRows(features, concatenate(blanked.map(() => sample)));
+    blanked.forEach((positions, copy) => {
+      for (const column of positions.map((position) => probes.columns[position])) {
+        if (column.kind === "text") column.codes.fill(-1, copy * size, (copy + 1) * size);
+        else column.values.fill(NaN, copy * size, (copy + 1) * size);
+      }
+    });
+    const { values, knots = values } = await predict(probes);
+    const moveOf = (all: Float64Array, copy: number): number => {
+      const length = all.length / blanked.length;
+      return rmse(all.subarray(copy * length, (copy + 1) * length), all.subarray(0, length));
+    };
+    // A column may tell the noise and not the mean, which only the quantiles show.
+    moves = moves.map((_, block) => MARGIN * Math.max(moveOf(values, block + 1), moveOf(knots, block + 1)));
+  }
+  const byPosition = new Map(blocks.flatMap((block, b) => block.map((position) => [position, moves[b]])));
+  return {
+    columns: counts.map((count, position) => [count, byPosition.get(position) ?? 0]),
+    all: moves.reduce((a, b) => Math.max(a, b)),
+  };
+}
+
+/** Columns may move together, so their effects add as deviations do then, and not in squares. */
+export function withGaps(estimate: Estimate, features: Table, effects?: GapEffects): Estimate {
+  let gapDeviation: Float64Array | undefined;
+  for (const [position, [, move]] of effects?.columns.entries() ?? []) {
+    for (const row of move > 0 ? gapsIn(features.columns[position]) : []) {
+      gapDeviation ??= new Float64Array(features.rows);
+      gapDeviation[row] = Math.min(gapDeviation[row] + move, effects?.all ?? 0);
+    }
+  }
+  return gapDeviation ? { ...estimate, gapDeviation } : estimate;
+}
+
+/** A warning for each column that has a gap now, and had none in training. `rowOf` gives a row's place in the user's table. */
+export function gapWarnings(
+  features: Table,
+  effects: GapEffects | undefined,
+  rowOf: (row: number) => number,
+): Warning[] {
+  return features.columns.flatMap((source, position) => {
+    const rows = effects?.columns[position][0] === 0 ? gapsIn(source) : [];
+    if (rows.length === 0) return [];
+    const { phrase, details } = nameRows(rows.map(rowOf));
+    const column = source.name;
+    const message = `Column ${JSON.stringify(column)} has a gap in ${phrase}, and had none in training. Such rows are predicted without it, and less surely.`;
+    return { code: "unseen_gap", message, column, details: { ...details, columns: [column] } };
+  });
+}
+
+function gapsIn(column: Column): number[] {
+  const rows: number[] = [];
+  const [cells, isText] = column.kind === "text" ? [column.codes, true] : [column.values, false];
+  for (let row = 0; row < cells.length; row++)
+    if (isText ? cells[row] < 0 : Number.isNaN(cells[row])) rows.push(row);
+  return rows;
+}
