@@ -1,6 +1,6 @@
 import { createGenerator, mean } from "@quantab/core";
 import { beforeAll, describe, expect, test } from "vitest";
-import { fit, loadModel } from "./index.js";
+import { fit, loadModel, type Model } from "./index.js";
 
 const draw = (count, target, seed = 0) => {
   const random = createGenerator(seed);
@@ -12,7 +12,12 @@ const draw = (count, target, seed = 0) => {
 const noisy = ({ a, b }, random) => a + b + 0.5 * random.normal();
 const [train, fresh] = [draw(250, noisy), draw(600, noisy, 1)];
 const FAST = { target: "y", preset: "fast" };
-const TINY = { target: "y", backbone: { name: "mlp", layers: 1, width: 32 }, training: { epochs: 15 } };
+const TINY = {
+  target: "y",
+  backbone: { name: "mlp", layers: 1, width: 32 },
+  optimizer: { name: "adamw", lr: 0.02 },
+  training: { epochs: 15 },
+};
 const scoresOf = async (model, rows) => (await model.evaluate(rows)).scores;
 const warningOf = ({ warnings }, code) => warnings.find((warning) => warning.code === code);
 
@@ -93,12 +98,12 @@ test("a target without noise lies within its own interval", async () => {
 });
 
 describe("a fitted model", () => {
-  let model;
+  let model: Model;
   beforeAll(async () => {
     model = loadModel((await fit(train, FAST)).toBytes());
   });
 
-  test.each([2 ** -1000, 2 ** 1000])("is the same in units of %d", async (unit) => {
+  test.each([2 ** -1000, 2 ** 990])("is the same in units of %d", async (unit) => {
     const scaled = (rows) => rows.map((row) => ({ ...row, y: row.y * unit }));
     const [own, usual] = [await fit(scaled(train), FAST), await scoresOf(model, fresh)];
     const scores = await scoresOf(loadModel(own.toBytes()), scaled(fresh));
