@@ -230,7 +230,7 @@ describe.each([
 
   test("takes one row only with validation rows beside it", async () => {
     const one = sample("one", 1, 2, () => 5);
-    await expect(make().fit(fitContext(one))).rejects.toThrow(/fewer than two training rows/);
+    await expect(make().fit(fitContext(one))).rejects.toThrow(/only 1 row/);
     const { predict } = await fitted(make(), one, { validation: small });
     expect([...predict(small.table).values]).toEqual(new Array(12).fill(5));
   });
