@@ -103,7 +103,9 @@ describe("folds", () => {
     };
     // The new labels follow a column that was noise, so they would change the selection too.
     const spy = train.table.columns[11].values;
-    const targets = train.targets.map((y, row) => (folds[0].train.includes(row) ? y : classes ? 1 - y : 1e3 * spy[row]));
+    const targets = train.targets.map((y, row) =>
+      folds[0].train.includes(row) ? y : classes ? 1 - y : 1e3 * spy[row],
+    );
     const [before, after] = [await predict(train), await predict({ ...train, targets })];
     expect(after[0]).toEqual(before[0]);
     for (const [member, values] of after[1].entries()) expect(values).not.toEqual(before[1][member]);
