@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import { ROOT } from "../release/workspace.js";
 
 const SOURCE = join(ROOT, "tools/site/playground");
+const DETECTOR = "jschardet.js";
 
 export async function buildPlayground(out: string): Promise<void> {
   await build({
@@ -15,6 +16,16 @@ export async function buildPlayground(out: string): Promise<void> {
     platform: "browser",
     format: "iife",
     target: "es2023",
+    bundle: true,
+    minify: true,
+    // The detector of encodings is twice the size of all else, so only a file that needs it fetches it.
+    alias: { jschardet: `./${DETECTOR}` },
+    external: [`./${DETECTOR}`],
+  });
+  await build({
+    stdin: { contents: 'export { detect } from "jschardet";', resolveDir: join(ROOT, "packages/datasets") },
+    outfile: join(out, DETECTOR),
+    format: "esm",
     bundle: true,
     minify: true,
   });

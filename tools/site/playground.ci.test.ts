@@ -104,6 +104,12 @@ test("a dropped file trains, and cancelling ends the worker and allows another t
   expect([await page.isEnabled("#train:focus"), await page.isVisible("#result")]).toEqual([true, false]);
 });
 
+test("reads a file in Windows-1252", async () => {
+  const page = await visit();
+  await upload(page, Buffer.from("town,y\nK\xf6ln,1\n", "latin1"));
+  expect(await page.textContent("td")).toBe("Köln");
+});
+
 test("a table that cannot be used gets a message, and the next one works", async () => {
   const page = await visit();
   await upload(page, "name,town\nAda,Oslo\n");
