@@ -36,6 +36,7 @@ describe("a file as people save it gives the clean file's cells", () => {
     ["an exponent", CLEAN.replace("1234.5", "+1.2345E+03")],
     ["a title", `Prices; all cities\n\n${CLEAN}`, ["title_rows"]],
     ["a padded title and notes", `Prices,,\nExported,2024-01-31,\n,,\n${CLEAN}`, ["title_rows"]],
+    ["a Markdown fence", `\`\`\`csv\n${CLEAN}\`\`\`\n`, ["title_rows"]],
     ["a line of totals", `${CLEAN}Total,,1234.25\n`, ["total_row"]],
     ["a short line", CLEAN.replace("10001,", "10001"), ["short_rows"]],
   ])("%s", async (_, content, warnings = []) => {

@@ -19,13 +19,10 @@ export async function* decodeText(
   let held = "";
   const decode = (block?: Uint8Array): string => {
     try {
-      const text = decoder.decode(block, { stream: block !== undefined });
-      if (!text.includes("\0")) return text;
-    } catch {}
-    throw new DataError(
-      `it is not ${decoder.encoding.toUpperCase()} text, Parquet or xlsx. Name its encoding with --encoding, or save it as CSV UTF-8.`,
-      { code: "not_text" },
-    );
+      return decoder.decode(block, { stream: block !== undefined });
+    } catch {
+      throw notText(`it is not ${decoder.encoding.toUpperCase()} text, Parquet or xlsx`);
+    }
   };
   for await (let block of blocks) {
     // ASCII says nothing of the encoding, so the detector sees the first block that has more, and what follows it.
@@ -33,10 +30,11 @@ export async function* decodeText(
       block = new Uint8Array(await gather([block, ...(await peek(blocks, BLOCK_BYTES)).first]));
       decoder = new TextDecoder(await encodingOf(block), { fatal: true });
       settled = true;
-      if (decoder.encoding === "windows-1252")
-        warnings.push(assumed(decoder.decode(block, { stream: true })));
+      if (decoder.encoding === "windows-1252") warnings.push(assumed(decode(block)));
     }
     const text = held + decode(block);
+    if (text.includes("\0"))
+      throw notText("it is not UTF-8 text, Parquet or xlsx, or it has a stray NUL character");
     held = text.endsWith("\r") ? "\r" : "";
     yield held ? text.slice(0, -1) : text;
   }
@@ -50,6 +48,12 @@ async function encodingOf(bytes: Uint8Array): Promise<string | undefined> {
     import("jschardet"),
   ]);
   return getBOMEncoding(bytes) ?? detect(bytes, { detectEncodings: DETECTED }).encoding ?? undefined;
+}
+
+function notText(cause: string): DataError {
+  return new DataError(`${cause}. Name its encoding with --encoding, or save it as CSV UTF-8.`, {
+    code: "not_text",
+  });
 }
 
 function isAscii(bytes: Uint8Array): boolean {

@@ -89,6 +89,7 @@ describe("xlsx", () => {
 test.each([
   ["an empty file", Buffer.from(" \n\n"), "it is empty"],
   ["a binary file", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]), "it is not UTF-8 text"],
+  ["a NUL", Buffer.from("a\nx\0\n"), "a stray NUL character"],
   ["gzip", gzipSync("a\n1\n"), "Unpack it first"],
   ["another zip archive", zipSync({ "a.csv": strToU8("a") }), "no xlsx workbook"],
   ["half a workbook", fixture("sales.xlsx").subarray(0, 2000), "it is a damaged workbook"],

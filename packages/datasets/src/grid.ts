@@ -9,6 +9,8 @@ import { emptyFile } from "./streams.js";
 
 /** The header is looked for among this many lines. */
 const OPENING_LINES = 50;
+/** A note, the mark with which DOS ended a file, or the fence of a table that was copied from Markdown. */
+const COMMENT = /^(#|\cZ|```)/;
 const TOTAL = /^\s*(grand )?(totals?|sum)\s*:?\s*$/i;
 
 /** Types the cells of a grid. */
@@ -90,7 +92,7 @@ export class Grid {
       if (this.#filledLines === OPENING_LINES) this.#begin(this.#opening);
       return;
     }
-    const isComment = cells.length === 1 && /^(#|\cZ)/.test(String(cells[0]));
+    const isComment = cells.length === 1 && COMMENT.test(String(cells[0]));
     if (this.#names.length > 1 ? blank || isComment : blank && !line.deliberate) {
       this.#addBlanks({ number, count: 1 });
       return;
