@@ -396,6 +396,9 @@ importers:
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
+      '@quantab/model':
+        specifier: workspace:*
+        version: link:../model
       linkedom:
         specifier: ^0.18.12
         version: 0.18.15

@@ -8,11 +8,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { quantileOfSorted } from "@quantab/core";
-import { compareResults } from "../../packages/quantab/src/results/field.js";
-import { makeStudy } from "../../packages/quantab/src/results/fixtures/study.js";
-import { readResults } from "../../packages/quantab/src/results/results.js";
-import { studyReportOf } from "../../packages/quantab/src/results/study-report.js";
+import { compareResults } from "../../packages/evaluation/src/internal.js";
 import { renderStudy } from "../../packages/report/src/index.js";
+import { studyReportOf } from "../../packages/report/src/internal.js";
+import { makeStudy } from "../../packages/study/src/fixtures/records.js";
+import { readResults } from "../../packages/study/src/internal.js";
 import { writeStudy } from "../../packages/study/src/store.js";
 
 const METHODS = Array.from({ length: 20 }, (_, i) => (i === 0 ? "mlp/mse" : `mlp/loss-${i}`));

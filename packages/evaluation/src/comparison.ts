@@ -7,6 +7,7 @@
 
 export { compareNoise, type NoiseAgreement, type NoiseBin } from "./analysis/noise.js";
 export {
+  type Analysis,
   type CohortGain,
   type StoppingSummary,
   summariseTrajectories,

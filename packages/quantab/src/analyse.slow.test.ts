@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "./analyse/fixtures/noisy-line.js";
+import { run } from "./fixtures/noisy-line.js";
 
 test("the default reference, which sees only training rows, finds the true noise", async () => {
   const [estimated, truth] = [await run({}), await run({ uncertainty: "spread" })];

@@ -1,8 +1,8 @@
 import type { OptionValues } from "@quantab/core";
 import { expect, test } from "vitest";
-import { dataset, options, run } from "./analyse/fixtures/noisy-line.js";
 import { analyse, checkAnalysis } from "./analyse.js";
 import { fit } from "./fit.js";
+import { dataset, options, run } from "./fixtures/noisy-line.js";
 
 const { preset, backbone, optimizer, training } = options;
 const quantileModel = {
@@ -39,9 +39,7 @@ test("a pack is fitted without an analysis", async () => {
 });
 
 test("wrong options and a wrong column are refused before any training", async () => {
-  expect(() => checkAnalysis({ cohort: [5] })).toThrow(/no analysis option "cohort"/);
-  expect(() => checkAnalysis({ cohorts: 5 })).toThrow(/list of whole numbers from 2 to 100, not 5/);
-  expect(() => checkAnalysis({ uncertainty: true })).toThrow(/the name of a column, or a configuration/);
+  expect(() => checkAnalysis({ uncertainty: { objectiv: "nll" } })).toThrow(/"objectiv"/);
   await expect(run({ uncertainty: "sigma" })).rejects.toThrow(/no uncertainty column "sigma"/);
   await expect(run({ uncertainty: "x" })).rejects.toThrow(/needs a standard deviation of at least 0/);
 });

@@ -3,6 +3,8 @@
  *
  * @module
  */
+
+export type { Analysis } from "@quantab/evaluation/comparison";
 export type { Cost } from "./cost.js";
 export type { ColumnImportance } from "./importances.js";
 export type { Member } from "./learning.js";
@@ -10,4 +12,3 @@ export { type Figures, type ModelReport, renderModel } from "./model.js";
 export type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./predictions.js";
 export { renderStudy, type StudyReport } from "./study.js";
 export type { Tuning } from "./tuning.js";
-export type { Analysis } from "./uncertainty.js";

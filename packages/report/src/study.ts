@@ -1,10 +1,10 @@
 import type { Warning } from "@quantab/core";
-import type { Comparison } from "@quantab/evaluation/comparison";
+import type { Analysis, Comparison } from "@quantab/evaluation/comparison";
 import { comparisonBody } from "./comparison.js";
 import { type Cost, costBody } from "./cost.js";
 import { page, warningList } from "./page.js";
 import { type Tuning, tuningBody } from "./tuning.js";
-import { type Analysis, uncertaintyBody } from "./uncertainty.js";
+import { uncertaintyBody } from "./uncertainty.js";
 
 /** What the page of a study shows. A part that is absent or empty has no section. */
 export interface StudyReport {

@@ -1,24 +1,10 @@
 /** Figures 2 and 4 and Table 3 of Rudenko et al. (arXiv:2610.13909). */
 import * as Plot from "@observablehq/plot";
-import type { CohortGain, NoiseAgreement, StoppingSummary } from "@quantab/evaluation/comparison";
+import type { Analysis, CohortGain, NoiseAgreement } from "@quantab/evaluation/comparison";
 import { COLOUR, chart, charts, diagonal } from "./chart.js";
 import { amount, counted, signed } from "./format.js";
 import { type Content, html, type Markup } from "./html.js";
 import { cell, table } from "./page.js";
-
-/** One method on one dataset, seen by the uncertainty of its rows. */
-export interface Analysis {
-  /** The dataset's name. */
-  readonly dataset: string;
-  /** The method's name. */
-  readonly method: string;
-  /** Where each row's uncertainty came from, in a few words. */
-  readonly reference: string;
-  /** Over all seeds. */
-  readonly stopping: StoppingSummary;
-  /** The first seed's estimate of the noise against the reference, if its objective makes one. */
-  readonly noise: NoiseAgreement | null;
-}
 
 /** More would make the page slow to open and tiring to read. The table has every analysis. */
 const MOST_CHARTS = 48;

@@ -1,6 +1,7 @@
 /** Several seeds' trajectories as the paper shows them: Figure 2 and Table 3 of Rudenko et al. */
 import { deviation, mean, UsageError } from "@quantab/core";
 import { type Measured, type Outcome, outcomeAgainst } from "../comparison/tiers.js";
+import type { NoiseAgreement } from "./noise.js";
 import type { Stopping, Trajectory, UncertaintyCurve } from "./trajectory.js";
 
 /** Stopping by cohort against stopping once, over seeds. */
@@ -32,6 +33,20 @@ export interface StoppingSummary extends Measured {
   }[];
   /** Up to two epochs before the best and two after, averaged over seeds. */
   readonly curves: readonly UncertaintyCurve[];
+}
+
+/** One method on one dataset, seen by the uncertainty of its rows. */
+export interface Analysis {
+  /** The dataset's name. */
+  readonly dataset: string;
+  /** The method's name. */
+  readonly method: string;
+  /** Where each row's uncertainty came from, in a few words. */
+  readonly reference: string;
+  /** Over all seeds. */
+  readonly stopping: StoppingSummary;
+  /** The first seed's estimate of the noise against the reference, if its objective makes one. */
+  readonly noise: NoiseAgreement | null;
 }
 
 /** Averages fits that were recorded on the same rows, with the same numbers of cohorts. */

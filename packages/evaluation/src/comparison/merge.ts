@@ -1,5 +1,5 @@
 /**
- * Results from several places as one field, so that a new method meets published ones without rerunning them.
+ * Results from several places as one comparison, so that a new method meets published ones without rerunning them.
  */
 import { listNames, type Warning } from "@quantab/core";
 import { cellKey, describeCell, groupBy, type Score } from "./scores.js";

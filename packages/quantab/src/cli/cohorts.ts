@@ -1,21 +1,18 @@
 /** The work of `quantab analyse`. */
 import { DataError, listNames } from "@quantab/core";
-import type { CohortGain } from "@quantab/evaluation/comparison";
-import type { Analysis } from "@quantab/report";
-import { analysesOf } from "../results/analyses.js";
-import { resultsOfStudy } from "../results/from-study.js";
+import type { Analysis, CohortGain } from "@quantab/evaluation/comparison";
+import { readStudyResults } from "@quantab/study/internal";
 import { figure, print, printJson, printWarnings } from "./print.js";
 import { signed, tabulate } from "./standings.js";
 
-export function runAnalyse(folder: string, flags: { readonly json?: boolean }): void {
-  const results = resultsOfStudy(folder, {});
-  printWarnings(results.warnings);
-  const analyses = analysesOf(results);
+export async function runAnalyse(folder: string, flags: { readonly json?: boolean }): Promise<void> {
+  const { entrants, warnings, analyses = [] } = await readStudyResults(folder);
+  printWarnings(warnings);
   if (analyses.length === 0) {
     const message = `${folder} holds no analysis. Run a plan that has "analysis": {} and a method that is one network.`;
     throw new DataError(message, { code: "no_analysis" });
   }
-  const others = results.entrants
+  const others = entrants
     .map(({ name }) => name)
     .filter((name) => !analyses.some(({ method }) => method === name));
   const message = `No analysis for ${listNames(others)}: it needs a run that ended, of one network.`;

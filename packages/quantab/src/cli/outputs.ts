@@ -2,7 +2,6 @@
 import { fstatSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "@quantab/core";
-import { studyFiles } from "@quantab/study/internal";
 import type { Command } from "commander";
 import { checkDistinct, checkOutput, isAmong } from "../files.js";
 import { locate } from "./plugins.js";
@@ -14,6 +13,7 @@ export async function checkOutputsOf(command: Command): Promise<void> {
   const appends = stdout.isFile() && stdout.size > 0;
   if (out === undefined && study === undefined && !appends) return;
 
+  const { studyFiles } = await import("@quantab/study/internal");
   const named: string[] = command.options
     .filter(({ long, flags }) => long !== "--out" && flags.endsWith("<file>"))
     .flatMap((option) => command.getOptionValue(option.attributeName()) ?? []);

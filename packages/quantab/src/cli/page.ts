@@ -3,14 +3,14 @@ import { basename } from "node:path";
 import { UsageError } from "@quantab/core";
 import { readTable } from "@quantab/datasets";
 import { renderModel, renderStudy } from "@quantab/report";
+import { modelReportOf, studyReportOf } from "@quantab/report/internal";
+import { readResults } from "@quantab/study/internal";
 import { isModelFile, writeWhole } from "../files.js";
-import { readResults } from "../results/results.js";
-import { studyReportOf } from "../results/study-report.js";
 import type { ModelFlags } from "./flags.js";
 import { printWarnings } from "./print.js";
-import type { FieldFlags } from "./rank.js";
+import type { RankFlags } from "./rank.js";
 
-interface ReportFlags extends FieldFlags, ModelFlags {
+interface ReportFlags extends RankFlags, ModelFlags {
   readonly out: string;
   readonly title?: string;
   readonly data?: string;
@@ -39,10 +39,7 @@ async function studyPage(paths: readonly string[], flags: ReportFlags): Promise<
 
 async function modelPage(path: string, flags: ReportFlags): Promise<string> {
   refuse(flags, ["backbone", "baseline", "exclude", "ensembles", "missing", "seed"], "results");
-  const [{ openModelFile }, { modelReportOf }] = await Promise.all([
-    import("./open.js"),
-    import("../results/model-report.js"),
-  ]);
+  const { openModelFile } = await import("./open.js");
   const model = await openModelFile(path, flags);
   const data =
     flags.data === undefined

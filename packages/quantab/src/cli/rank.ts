@@ -1,13 +1,14 @@
 /** `quantab rank`, and the flags that `report` shares with it. */
+
+import type { RankOptions } from "@quantab/evaluation/internal";
 import { type Command, Option } from "commander";
-import type { FieldOptions } from "../results/field.js";
 import { addTableFlags, type TableFlags, whole } from "./flags.js";
 
-export interface FieldFlags extends FieldOptions, TableFlags {
+export interface RankFlags extends RankOptions, TableFlags {
   readonly ensembles?: boolean;
 }
 
-export function addFieldFlags(command: Command): Command {
+export function addRankFlags(command: Command): Command {
   const missing = new Option(
     "--missing <rule>",
     "a missing result takes the dataset's worst (default), or drops the dataset",
@@ -29,7 +30,7 @@ export function registerRank(program: Command): void {
       "<results...>",
       "study folders, or tables of dataset, backbone, objective, rmse_mean and rmse_std",
     );
-  addFieldFlags(command)
+  addRankFlags(command)
     .option("--json", "print JSON")
     .addOption(
       new Option("--details", "print JSON with the intervals and each dataset's results").implies({

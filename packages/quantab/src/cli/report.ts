@@ -1,6 +1,6 @@
 /** `quantab report`. */
 import type { Command } from "commander";
-import { addFieldFlags } from "./rank.js";
+import { addRankFlags } from "./rank.js";
 
 export function registerReport(program: Command): void {
   const command = program
@@ -13,7 +13,7 @@ export function registerReport(program: Command): void {
       "--data <file>",
       "for a model: rows with the target, for calibration, predictions and importances",
     );
-  addFieldFlags(command)
+  addRankFlags(command)
     .option("--checkpoint <file>", "a foundation model's weights, if they have moved")
     .action(async (paths, flags) => (await import("./page.js")).runReport(paths, flags));
 }

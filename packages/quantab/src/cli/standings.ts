@@ -1,13 +1,13 @@
 /** The work of `quantab rank`. */
 import type { Comparison, Standing } from "@quantab/evaluation/comparison";
-import { compareResults } from "../results/field.js";
-import { readResults } from "../results/results.js";
+import { compareResults } from "@quantab/evaluation/internal";
+import { readResults } from "@quantab/study/internal";
 import { aligned, print, printJson, printWarnings } from "./print.js";
-import type { FieldFlags } from "./rank.js";
+import type { RankFlags } from "./rank.js";
 
 export async function runRank(
   paths: readonly string[],
-  flags: FieldFlags & { readonly json?: boolean; readonly details?: boolean },
+  flags: RankFlags & { readonly json?: boolean; readonly details?: boolean },
 ): Promise<void> {
   const sources = await readResults(paths, flags);
   const ofSources = sources.flatMap((source) => source.warnings);

@@ -1,11 +1,15 @@
 /** Each validation and test row's noise, from a column or from a model. */
 import { DataError, type Dataset, normalProbability, selectRows, type Table, takeRows } from "@quantab/core";
 import type { ObservedRows } from "@quantab/evaluation/comparison";
-import type { Model } from "@quantab/model";
 import { findColumn, readNumbers } from "@quantab/preprocessing";
-import type { Configuration, FitOptions } from "../fit/options.js";
-import { fit } from "../fit.js";
+import type { Config } from "../records.js";
 import type { AnalysisOptions } from "./options.js";
+
+/** What the analysis asks of a model. */
+export interface NoiseModel {
+  noiseVariance(table: Table): ArrayLike<number> | undefined;
+  quantiles(table: Table, levels: number[]): number[][];
+}
 
 /** The rows of one part that have a target. */
 interface ObservedPart extends ObservedRows {
@@ -22,7 +26,7 @@ interface Observed {
 }
 
 /** The paper fits CatBoost under the same likelihood. */
-const GAUSSIAN: Configuration = { preset: "fast", objective: "nll" };
+const GAUSSIAN: Config = { preset: "fast", objective: "nll" };
 
 /** The synthetic sets' true noise, and the order that the paper gives the rows of both. */
 const SYNTHETIC = { noise: "sigma", order: "heteroskedastic_sigma" };
@@ -30,11 +34,11 @@ const SYNTHETIC = { noise: "sigma", order: "heteroskedastic_sigma" };
 /** A reference depends on the data and its own configuration alone, so all of a dataset's runs share one. */
 const known = new WeakMap<Dataset, Map<string, Observed>>();
 
-/** Of `options`, a reference model takes the columns and where to run, and not the configuration. */
+/** `fit` must see no validation row, which would leak into the cohorts. */
 export async function observe(
   dataset: Dataset,
   uncertainty: AnalysisOptions["uncertainty"],
-  options: FitOptions,
+  fit: (config: Config) => Promise<NoiseModel>,
 ): Promise<Observed> {
   const key = JSON.stringify(uncertainty ?? null);
   const cached = known.get(dataset)?.get(key);
@@ -66,11 +70,7 @@ export async function observe(
   else if (!uncertainty && dataset.ignore?.includes(SYNTHETIC.order)) {
     observed = both("the true noise", fromColumn(SYNTHETIC.noise), fromColumn(SYNTHETIC.order));
   } else {
-    const { target, categorical, ignore, plugins, engine, threads, signal } = options;
-    // It sees no validation row, which would leak into the cohorts.
-    const shared = { target, categorical, ignore, plugins, engine, threads, signal };
-    const model = await fit(dataset.train, { ...(uncertainty ?? GAUSSIAN), ...shared });
-    signal?.throwIfAborted();
+    const model = await fit(uncertainty ?? GAUSSIAN);
     observed = both(uncertainty ? "the plan's model" : "a Gaussian model", (table) =>
       variancesBy(model, table),
     );
@@ -93,7 +93,7 @@ function variancesIn(table: Table, name: string, dataset: string): Float64Array 
 /**
  * The objective's own estimate or, if it has none, that of a Gaussian with the model's central 68% interval.
  */
-function variancesBy(model: Model, table: Table): Float64Array {
+function variancesBy(model: NoiseModel, table: Table): Float64Array {
   const levels = [normalProbability(-1), normalProbability(1)];
   return Float64Array.from(
     model.noiseVariance(table) ??

@@ -1,12 +1,20 @@
 import { DataError, listNames, type Warning } from "@quantab/core";
 import { groupBy, type Run, summariseRuns } from "@quantab/evaluation/comparison";
-import { type MethodRecord, readStudy } from "@quantab/study/store";
-import type { ReadOptions, Results } from "./results.js";
+import type { Entrant, Results } from "@quantab/evaluation/internal";
+import { type MethodRecord, type Result, readStudy, type Trial } from "../store.js";
+import { analysesOf } from "./analyses.js";
+
+export interface StudyParts {
+  /** Whether to take a study's ensembles in place of its single models. */
+  readonly ensembles?: boolean;
+  /** Whether to read a study's trials too. */
+  readonly trials?: boolean;
+}
 
 /** A study's test errors. Every method is due in every cell, so a cell without a result is a hole. */
 export function resultsOfStudy(
   folder: string,
-  { ensembles = false, trials = false }: ReadOptions,
+  { ensembles = false, trials = false }: StudyParts,
 ): Omit<Results, "name"> {
   const study = readStudy(folder, { trials });
   const results = ensembles ? study.ensembles : study.results;
@@ -19,6 +27,10 @@ export function resultsOfStudy(
     Array.from({ length: folds }, (_, split) => ({ dataset: name, split })),
   );
   const byMethod = groupBy(results, (result) => result.method);
+  const [trialsOf, runsOf] = [
+    groupBy(study.trials, (trial) => trial.method),
+    groupBy(study.results, (run) => run.method),
+  ];
   const entrants = study.methods.map(({ name, backbone, objective }) => {
     const due = cells.map((cell): Run => ({ ...cell, method: name, error: null }));
     const done = (byMethod.get(name) ?? []).map(
@@ -29,7 +41,8 @@ export function resultsOfStudy(
         error: test.logLoss ?? test.rmse,
       }),
     );
-    return { name, backbone, objective, scores: summariseRuns([...due, ...done]) };
+    const effort = effortOf(trialsOf.get(name), runsOf.get(name));
+    return { name, backbone, objective, scores: summariseRuns([...due, ...done]), effort };
   });
 
   const dueOf = ({ seeds, definition }: MethodRecord): number =>
@@ -52,5 +65,18 @@ export function resultsOfStudy(
     const message = `${study.failures.length} of the study's runs failed. The first was "${method}" on "${dataset}": ${error}`;
     warnings.push({ code: "failed_runs", message });
   }
-  return { entrants, warnings, study };
+  return { entrants, warnings, analyses: analysesOf(study) };
+}
+
+function effortOf(trials: readonly Trial[] = [], runs: readonly Result[] = []): Entrant["effort"] {
+  const searches = groupBy(trials, ({ dataset, fold }) => `${fold}:${dataset}`).values();
+  const [tuningSeconds, runSeconds] = [trials, runs].map((fits: readonly { seconds: number }[]) =>
+    fits.reduce((total, fit) => total + fit.seconds, 0),
+  );
+  return {
+    searches: Array.from(searches, (search) => search.map((trial) => trial.score)),
+    tuningSeconds,
+    runSeconds,
+    runs: runs.length,
+  };
 }

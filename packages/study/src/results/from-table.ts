@@ -2,8 +2,8 @@ import { type Column, DataError, listNames, type Table } from "@quantab/core";
 import { nameKey } from "@quantab/core/rows";
 import { type ReadOptions, readTable } from "@quantab/datasets";
 import { groupBy, summariseRuns } from "@quantab/evaluation/comparison";
+import type { Results } from "@quantab/evaluation/internal";
 import { readLabels, readNumbers } from "@quantab/preprocessing";
-import type { Results } from "./results.js";
 
 /**
  * A table with the columns `dataset`, `objective` or `method`, and perhaps `backbone` and `fold`. A row is

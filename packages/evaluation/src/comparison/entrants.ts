@@ -1,14 +1,39 @@
 /** Chooses the methods that meet in one comparison, and what each is called there. */
-import { DataError, listNames, UsageError, unknownName } from "@quantab/core";
-import {
-  type Comparison,
-  compareMethods,
-  type MissingRule,
-  mergeSources,
-} from "@quantab/evaluation/comparison";
-import type { Entrant, Results } from "./results.js";
+import { DataError, listNames, UsageError, unknownName, type Warning } from "@quantab/core";
+import type { Analysis } from "../analysis/summary.js";
+import { type Comparison, compareMethods } from "./compare.js";
+import type { MissingRule } from "./grid.js";
+import { mergeSources } from "./merge.js";
+import type { Score } from "./scores.js";
 
-export interface FieldOptions {
+/** A method with its scores. */
+export interface Entrant {
+  /** Unique in its source. */
+  readonly name: string;
+  readonly backbone: string;
+  /** Empty for a method that has none. */
+  readonly objective: string;
+  readonly scores: readonly Score[];
+  /** What its searches and runs took, which only a study knows. */
+  readonly effort?: {
+    /** For each search, each trial's validation error. */
+    readonly searches: readonly (readonly (number | null)[])[];
+    readonly tuningSeconds: number;
+    readonly runSeconds: number;
+    readonly runs: number;
+  };
+}
+
+/** What one study, or one table of results, holds. */
+export interface Results {
+  /** The file's or the folder's own name. */
+  readonly name: string;
+  readonly entrants: readonly Entrant[];
+  readonly warnings: readonly Warning[];
+  readonly analyses?: readonly Analysis[];
+}
+
+export interface RankOptions {
   /** Keeps only this backbone's methods. */
   readonly backbone?: string;
   /** An objective, or a method's full name. Default "mse". */
@@ -36,7 +61,7 @@ export function backbonesOf(sources: readonly Results[]): string[] {
 }
 
 /** The sources with only the chosen methods, and without those that have none left. */
-export function narrow(sources: readonly Results[], { backbone, exclude = [] }: FieldOptions): Results[] {
+export function narrow(sources: readonly Results[], { backbone, exclude = [] }: RankOptions): Results[] {
   const all = sources.flatMap((source) => source.entrants);
   if (backbone !== undefined && !all.some((entrant) => same(entrant.backbone, backbone))) {
     throw unknownName("backbone", backbone, backbonesOf(sources).filter(Boolean));
@@ -53,17 +78,17 @@ export function narrow(sources: readonly Results[], { backbone, exclude = [] }: 
 }
 
 /** Compares the chosen methods. Each goes by its objective where that tells it from the rest. */
-export function compareResults(sources: readonly Results[], options: FieldOptions): Comparison {
-  const field = narrow(sources, options);
-  const oneBackbone = backbonesOf(field).length === 1;
+export function compareResults(sources: readonly Results[], options: RankOptions): Comparison {
+  const chosen = narrow(sources, options);
+  const oneBackbone = backbonesOf(chosen).length === 1;
   const labels = new Map<Entrant, string>();
-  for (const { entrants } of field) {
+  for (const { entrants } of chosen) {
     const objectives = new Set(entrants.map((entrant) => entrant.objective.toLowerCase()).filter(Boolean));
     const short = oneBackbone && objectives.size === entrants.length;
     for (const entrant of entrants) labels.set(entrant, short ? entrant.objective : entrant.name);
   }
   const merged = mergeSources(
-    field.map(({ name, entrants }) => ({
+    chosen.map(({ name, entrants }) => ({
       name,
       scores: entrants.flatMap((entrant) =>
         entrant.scores.map((score) => ({ ...score, method: labels.get(entrant) as string })),
@@ -73,7 +98,7 @@ export function compareResults(sources: readonly Results[], options: FieldOption
   if (!merged.scores.some((score) => score.error !== null)) {
     const names = listNames(sources.map((source) => source.name));
     const fault =
-      merged.scores.length === 0 && field.length > 1
+      merged.scores.length === 0 && chosen.length > 1
         ? "have no dataset in common"
         : "holds no result to compare";
     throw new DataError(`${names} ${fault}.`, { code: "no_results" });

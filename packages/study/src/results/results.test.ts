@@ -2,13 +2,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { studyToCsv } from "@quantab/study";
-import { type StudyRecords, writeStudy } from "@quantab/study/store";
+import { compareResults, type RankOptions } from "@quantab/evaluation/internal";
 import { afterAll, describe, expect, test } from "vitest";
-import { compareResults, type FieldOptions } from "./field.js";
-import { makeStudy } from "./fixtures/study.js";
+import { studyToCsv } from "../export.js";
+import { makeStudy } from "../fixtures/records.js";
+import { type StudyRecords, writeStudy } from "../store.js";
 import { type ReadOptions, readResults } from "./results.js";
-import { studyReportOf } from "./study-report.js";
 
 const PAPER = fileURLToPath(new URL("../../../../tools/paper/results.csv", import.meta.url));
 const root = mkdtempSync(join(tmpdir(), "quantab-rank-"));
@@ -24,7 +23,7 @@ function save(content: string | StudyRecords): string {
   return join(folder, "mine.csv");
 }
 
-async function rank(paths: string[], options: FieldOptions & ReadOptions = {}) {
+async function rank(paths: string[], options: RankOptions & ReadOptions = {}) {
   const sources = await readResults(paths, options);
   const comparison = compareResults(sources, options);
   const messages = [...sources, comparison].flatMap(({ warnings }) => warnings.map(({ message }) => message));
@@ -162,23 +161,11 @@ describe("a study", () => {
     await expect(rank([save(study)], { ensembles: true })).rejects.toThrow(/no ensembles/);
   });
 
-  const reportOf = async (study: StudyRecords) =>
-    studyReportOf(await readResults([save(study)], { trials: true }), {});
-
-  test("has a section for each backbone in its report, unless one would stand alone", async () => {
-    const titles = async (methods: string[]) =>
-      (await reportOf(makeStudy({ ...shape, methods }))).comparisons?.map(
-        (part) => `${part.title}: ${part.comparison.baseline}`,
-      );
-    expect(await titles(["mlp/mae", "mlp/mse", "tabm/mae", "tabm/mse"])).toEqual(["mlp: mse", "tabm: mse"]);
-    expect(await titles(["mlp/mae", "mlp/mse", "tabicl/"])).toEqual(["Ranks: mlp/mse"]);
-  });
-
-  test("has its searches and their cost in its report before any result", async () => {
-    const report = await reportOf(makeStudy({ ...shape, trials: 5, errorOf: () => undefined }));
-    expect(report.comparisons).toEqual([]);
-    expect(report.tunings?.[0].searches.map((search) => search.length)).toEqual([5, 5, 5, 5]);
-    expect(report.costs?.[0]).toMatchObject({ tuningSeconds: 20, runs: 0 });
+  test("tells each method's searches and their cost before any result", async () => {
+    const study = makeStudy({ ...shape, trials: 5, errorOf: () => undefined });
+    const [{ effort }] = (await readResults([save(study)], { trials: true }))[0].entrants;
+    expect(effort?.searches.map((search) => search.length)).toEqual([5, 5, 5, 5]);
+    expect(effort).toMatchObject({ tuningSeconds: 20, runs: 0 });
   });
 });
 

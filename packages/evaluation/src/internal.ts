@@ -1,0 +1,10 @@
+/** What studies, reports and the command line share. No public promise: it may change in any release. */
+export {
+  answersTo,
+  backbonesOf,
+  compareResults,
+  type Entrant,
+  narrow,
+  type RankOptions,
+  type Results,
+} from "./comparison/entrants.js";

@@ -1,0 +1,68 @@
+/** What the page of one or more sources of results shows. */
+import { isQuantabError, type Warning } from "@quantab/core";
+import {
+  answersTo,
+  backbonesOf,
+  compareResults,
+  narrow,
+  type RankOptions,
+  type Results,
+} from "@quantab/evaluation/internal";
+import type { StudyReport } from "./study.js";
+
+export function studyReportOf(sources: readonly Results[], options: RankOptions): StudyReport {
+  const chosen = narrow(sources, options);
+  const warnings: Warning[] = sources.flatMap((source) => source.warnings);
+  const spent = chosen.flatMap(({ entrants }) =>
+    entrants.flatMap(({ name, effort }) => (effort ? { method: name, ...effort } : [])),
+  );
+  const comparisons = comparisonsOf(chosen, options.baseline).flatMap(({ title, backbone, baseline }) => {
+    try {
+      const { missing, seed } = options;
+      return { title, comparison: compareResults(chosen, { backbone, baseline, missing, seed }) };
+    } catch (error) {
+      // A study that has only begun still has searches and costs to show.
+      if (!isQuantabError(error) || error.code !== "no_results" || spent.length === 0) throw error;
+      warnings.push({ code: error.code, message: `${title}: ${error.message}` });
+      return [];
+    }
+  });
+  return {
+    title: sources.map((source) => source.name).join(" and "),
+    comparisons,
+    analyses: chosen.flatMap(({ entrants, analyses = [] }) =>
+      analyses.filter(({ method }) => entrants.some(({ name }) => name === method)),
+    ),
+    tunings: spent.filter(({ searches }) => searches.some((search) => search.length > 1)),
+    costs: spent.filter(({ runs, searches }) => runs + searches.length > 0),
+    warnings,
+  };
+}
+
+/**
+ * A comparison for each backbone, as in the paper, if each has the baseline and a rival to it; otherwise one of
+ * all methods. Unless it is given, the baseline is the squared error or, failing that, the first method.
+ */
+function comparisonsOf(
+  sources: readonly Results[],
+  given?: string,
+): { title: string; backbone?: string; baseline: string }[] {
+  const entrants = sources.flatMap((source) => source.entrants);
+  if (entrants.length < 2) return [];
+  const baselineAmong = (rivals: typeof entrants): string =>
+    given ?? (rivals.find((entrant) => answersTo(entrant, "mse")) ?? rivals[0]).name;
+  const groups = backbonesOf(sources).map((backbone) => ({
+    backbone,
+    rivals: narrow(sources, { backbone }).flatMap((source) => source.entrants),
+  }));
+  const apart = groups.every(
+    ({ rivals }) => rivals.length > 1 && rivals.some((entrant) => answersTo(entrant, baselineAmong(rivals))),
+  );
+  return apart
+    ? groups.map(({ backbone, rivals }) => ({
+        title: backbone || "Ranks",
+        backbone,
+        baseline: baselineAmong(rivals),
+      }))
+    : [{ title: "Ranks", baseline: baselineAmong(entrants) }];
+}
