@@ -1,4 +1,6 @@
-/** What our other packages need to write results and files. No public promise. */
+/** What our other packages need to download, and to write results and files. No public promise. */
+
+export { download, onHub } from "./download.js";
 export { readChunksKeeping } from "./files.js";
 export { formatRecords, type RecordFormat } from "./format-records.js";
 export type { KeptCell } from "./kept.js";

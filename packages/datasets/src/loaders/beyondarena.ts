@@ -1,18 +1,18 @@
 /** BeyondArena, from the Hugging Face hub. */
 import { defineLoader, unknownName } from "@quantab/core";
-
+import { onHub } from "../download.js";
 import { REVISION, UUIDS } from "./beyondarena-pins.js";
-import { obtain } from "./download.js";
+import { obtain } from "./cache.js";
 import { noSuchSplit, splitOfficially } from "./official-split.js";
 import { required, SPLIT_OPTIONS } from "./options.js";
 
-const REPOSITORY = { type: "dataset", name: "TabArena/BeyondArena" } as const;
+const REPOSITORY = "TabArena/BeyondArena";
 
 /**
  * A dataset of BeyondArena with one of its official splits, at a pinned revision. Validation is a fifth of the
  * training part: the latest for a temporal task, whole groups for a grouped one, and otherwise the paper's own rows.
  *
- * Files are kept in the cache. `HF_TOKEN` and `HF_ENDPOINT` are honoured.
+ * Files are kept in the cache. `HF_TOKEN`, `HF_ENDPOINT` and `HF_HUB_OFFLINE` are honoured.
  *
  * @example await beyondarena({ dataset: "diamonds" }).load();
  */
@@ -41,12 +41,12 @@ export const beyondarena = defineLoader({
         parse: (bytes: Uint8Array, source: string) => Value | Promise<Value>,
       ): Promise<Value> => {
         const path = `${folder}/${file}`;
-        const source = `${REPOSITORY.name}/${path}`;
+        const source = `${REPOSITORY}/${path}`;
         return obtain(
           {
             path: ["beyondarena", `at-${encodeURIComponent(revision)}`, path],
             name: source,
-            download: (request) => downloadFromHub(path, revision, request),
+            ...onHub(`datasets/${REPOSITORY}`, revision, path),
             parse: (bytes) => parse(bytes, source),
           },
           signal,
@@ -107,27 +107,4 @@ function folderOf(dataset: string): string {
   if (!Object.hasOwn(UUIDS, dataset)) throw unknownName("BeyondArena dataset", dataset, Object.keys(UUIDS));
   // A set that was cut down to a million rows is filed as a version of the whole one.
   return `${dataset.replace(/_1m$/, "/versions")}/${UUIDS[dataset]}`;
-}
-
-async function downloadFromHub(
-  path: string,
-  revision: string,
-  request: typeof fetch,
-): Promise<Uint8Array | null> {
-  const { downloadFile } = await import("@huggingface/hub");
-  const { HF_ENDPOINT, HF_TOKEN } = process.env;
-  const blob = await downloadFile({
-    repo: REPOSITORY,
-    path,
-    revision,
-    hubUrl: HF_ENDPOINT?.replace(/\/$/, "") || undefined,
-    accessToken: HF_TOKEN || undefined,
-    fetch: request,
-    // Plain HTTP, which mirrors serve too.
-    xet: false,
-  });
-  if (!blob) return null;
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  if (bytes.length !== blob.size) throw new Error(`${bytes.length} of ${blob.size} bytes arrived`);
-  return bytes;
 }

@@ -2,7 +2,7 @@
 import { DataError, defineLoader } from "@quantab/core";
 import type { ZodMiniType } from "zod/mini";
 
-import { obtain } from "./download.js";
+import { obtain } from "./cache.js";
 import { noSuchSplit, splitOfficially } from "./official-split.js";
 import { required, SPLIT_OPTIONS } from "./options.js";
 
@@ -40,7 +40,7 @@ export const openml = defineLoader({
             // Each server numbers its own tasks.
             path: ["openml", encodeURIComponent(server), file],
             name: url,
-            download: async (request) => new Uint8Array(await (await request(url)).arrayBuffer()),
+            url,
             parse,
           },
           signal,

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Dataset } from "@quantab/core";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import type { Mishap } from "../fixtures/server.js";
 import { HUB, range, serve } from "../fixtures/services.js";
 import { cellsOf } from "../fixtures/tables.js";
@@ -90,6 +90,34 @@ test("says where it looked when offline with a cold cache", async () => {
   const { goOffline, cache } = await serve();
   goOffline();
   await expect(beyondarena({ dataset: "houses" }).load()).rejects.toThrow(`and it is not in ${cache}`);
+});
+
+test("HF_HUB_OFFLINE leaves the hub's cache and OpenML open, and asks the hub nothing", async () => {
+  const { requests } = await serve();
+  const dataset = await beyondarena({ dataset: "houses" }).load();
+  vi.stubEnv("HF_HUB_OFFLINE", "1");
+  requests.length = 0;
+  expect(await beyondarena({ dataset: "houses" }).load()).toEqual(dataset);
+  await expect(beyondarena({ dataset: "diamonds" }).load()).rejects.toThrow("HF_HUB_OFFLINE is set");
+  expect(requests).toEqual([]);
+  expect((await openml({ task: 7 }).load()).name).toBe("houses");
+});
+
+test("the token goes to the hub, and not to OpenML though it has the same address", async () => {
+  const { tokens } = await serve();
+  vi.stubEnv("HF_TOKEN", "hf_made_up");
+  await openml({ task: 7 }).load();
+  expect([...tokens]).toEqual([undefined]);
+  await beyondarena({ dataset: "houses" }).load();
+  expect([...tokens]).toEqual([undefined, "Bearer hf_made_up"]);
+});
+
+test("a server that falls silent is asked again", async () => {
+  const { mishaps } = await serve();
+  vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "0.3");
+  mishaps.push(() => {});
+  expect((await openml({ task: 7 }).load()).name).toBe("houses");
+  expect(mishaps).toEqual([]);
 });
 
 test("validates a temporal task on its latest days", async () => {

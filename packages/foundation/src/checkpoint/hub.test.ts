@@ -79,19 +79,23 @@ test.each<[string, RequestListener, RegExp]>([
   ["a short body", (_, response) => response.end(bytes.subarray(1)), /not \d+ bytes long/],
   ["a long body", (_, response) => response.end(Buffer.concat([bytes, bytes])), /not \d+ bytes long/],
   ["other bytes", (_, response) => response.end(Buffer.alloc(bytes.length)), /wrong SHA-256/],
-  [
-    "a cut line",
-    (_, response) => response.write(bytes.subarray(0, 999), () => response.destroy()),
-    /closed|reset/i,
-  ],
-  ["silence", (_, response) => response.write(bytes.subarray(0, 999)), /nothing came for 0.3 s/],
-])("%s is a clear error, and leaves nothing in the cache", async (name, answer, reason) => {
+])("%s is a clear error, and leaves nothing in the cache", async (_, answer, reason) => {
   await serve(answer);
-  if (name === "silence") vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "0.3");
   const error = await fetchFromHub(file).catch((thrown) => thrown);
   expect(error).toMatchObject({ code: "download_failed", message: expect.stringMatching(reason) });
   expect(error.message).toContain("--checkpoint");
   expect(cachedFiles()).toEqual([]);
+});
+
+test.each<[string, RequestListener]>([
+  ["a cut line", (_, response) => response.write(bytes.subarray(0, 999), () => response.destroy())],
+  ["silence", (_, response) => response.write(bytes.subarray(0, 999))],
+  ["a rate limit", (_, response) => response.writeHead(429, { "retry-after": "0" }).end()],
+])("after %s it starts again, and keeps only the whole file", async (name, mishap) => {
+  const { requests } = await serve((...exchange) => (requests.length === 1 ? mishap : whole)(...exchange));
+  if (name === "silence") vi.stubEnv("HF_HUB_DOWNLOAD_TIMEOUT", "0.3");
+  expect(sha256OfFile(await fetchFromHub(file))).toBe(file.sha256);
+  expect(cachedFiles()).toHaveLength(2);
 });
 
 test("a signal stops the download, and leaves nothing in the cache", async () => {

@@ -4,7 +4,7 @@ import { mkdir, rm, symlink } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { QuantabError } from "@quantab/core";
-import { replaceFile } from "@quantab/datasets/internal";
+import { download, onHub, replaceFile } from "@quantab/datasets/internal";
 import { isFile, sha256OfFile } from "./file.js";
 
 export interface HubFile {
@@ -35,29 +35,25 @@ export function cachePaths(file: HubFile): [blob: string, snapshot: string] {
 }
 
 /** The path of a copy with the right hash. Nothing gets its name in the cache before it has been checked. */
-export async function fetchFromHub(file: HubFile, download: Download = {}): Promise<string> {
+export async function fetchFromHub(file: HubFile, { signal, onProgress }: Download = {}): Promise<string> {
   const [blob, snapshot] = cachePaths(file);
   for (const path of [snapshot, blob]) {
     if (isFile(path) && sha256OfFile(path) === file.sha256) return path;
   }
-  const endpoint = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-  const url = `${endpoint}/${file.repository}/resolve/${file.revision}/${file.name}`;
+  const remote = onHub(file.repository, file.revision, file.name);
+  const keep = async (body: AsyncIterable<Uint8Array>): Promise<void> => {
+    await mkdir(dirname(blob), { recursive: true });
+    await replaceFile(blob, verified(body, file, onProgress));
+  };
   try {
     for (const path of [snapshot, blob]) await rm(path, { force: true });
-    if (/^(1|true|on|yes)$/i.test(process.env.HF_HUB_OFFLINE ?? "")) throw new Error("HF_HUB_OFFLINE is set");
-    await mkdir(dirname(blob), { recursive: true });
-    await replaceFile(blob, receive(url, file, download));
+    await download(remote, keep, signal);
   } catch (cause) {
-    const { message, cause: inner } = cause as Error;
-    const reason = download.signal?.aborted
-      ? "it was stopped"
-      : inner instanceof Error
-        ? inner.message
-        : message;
+    const reason = signal?.aborted ? "it was stopped" : (cause as Error).message;
     throw new QuantabError(
       `Could not download ${file.name} from ${file.repository}: ${reason}. ` +
         "Try again, or get the file another way and name it with --checkpoint, or the backbone's checkpoint option.",
-      { code: "download_failed", url },
+      { code: "download_failed", url: remote.url },
       { cause },
     );
   }
@@ -71,40 +67,22 @@ export async function fetchFromHub(file: HubFile, download: Download = {}): Prom
   }
 }
 
-/** The body, piece by piece. It throws, after the last piece at the latest, unless that was the right file. */
-async function* receive(
-  url: string,
+/** Passes the body on. It throws, after the last piece at the latest, unless that was the right file. */
+async function* verified(
+  body: AsyncIterable<Uint8Array>,
   file: HubFile,
-  { signal, onProgress }: Download,
+  onProgress: Download["onProgress"],
 ): AsyncIterable<Uint8Array> {
-  const { HF_TOKEN, HF_HUB_DOWNLOAD_TIMEOUT } = process.env;
-  const seconds = Number(HF_HUB_DOWNLOAD_TIMEOUT) || 30;
-  const request = new AbortController();
-  const stop = (): void => request.abort();
-  const silence = setTimeout(() => request.abort(new Error(`nothing came for ${seconds} s`)), seconds * 1000);
-  try {
-    signal?.throwIfAborted();
-    signal?.addEventListener("abort", stop);
-    // `fetch` drops the token when the hub redirects to its storage on another host.
-    const headers = HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN.trim()}` } : undefined;
-    const response = await fetch(url, { headers, signal: request.signal });
-    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-    const hash = createHash("sha256");
-    let [received, percent] = [0, -1];
-    for await (const piece of response.body as unknown as AsyncIterable<Uint8Array>) {
-      silence.refresh();
-      received += piece.length;
-      if (received > file.bytes) break;
-      hash.update(piece);
-      yield piece;
-      if (Math.floor((100 * received) / file.bytes) > percent) onProgress?.(received / file.bytes);
-      percent = Math.floor((100 * received) / file.bytes);
-    }
-    if (received !== file.bytes) throw new Error(`what came is not ${file.bytes} bytes long`);
-    if (hash.digest("hex") !== file.sha256) throw new Error("what came has the wrong SHA-256");
-  } finally {
-    clearTimeout(silence);
-    signal?.removeEventListener("abort", stop);
-    stop();
+  const hash = createHash("sha256");
+  let [received, percent] = [0, -1];
+  for await (const piece of body) {
+    received += piece.length;
+    if (received > file.bytes) break;
+    hash.update(piece);
+    yield piece;
+    if (Math.floor((100 * received) / file.bytes) > percent) onProgress?.(received / file.bytes);
+    percent = Math.floor((100 * received) / file.bytes);
   }
+  if (received !== file.bytes) throw new Error(`what came is not ${file.bytes} bytes long`);
+  if (hash.digest("hex") !== file.sha256) throw new Error("what came has the wrong SHA-256");
 }

@@ -1,0 +1,58 @@
+/** The files of published datasets, downloaded once and kept. */
+import { mkdir, readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { DataError, QuantabError } from "@quantab/core";
+import { download, Refusal, type Remote } from "../download.js";
+import { replaceFile } from "../replace-file.js";
+
+export interface Cached<Value> extends Remote {
+  /** Its place in the cache. */
+  readonly path: readonly string[];
+  /** What messages call it. */
+  readonly name: string;
+  /** Reads it, and throws if it is damaged. */
+  parse(bytes: Uint8Array): Value | Promise<Value>;
+}
+
+/** `$QUANTAB_CACHE`, or `quantab` in the user's cache folder. */
+function cacheFolder(): string {
+  const { QUANTAB_CACHE, XDG_CACHE_HOME } = process.env;
+  return QUANTAB_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "quantab");
+}
+
+/** The file from the cache, with no request; or else from its server. Only a file that parses is kept. */
+export async function obtain<Value>(remote: Cached<Value>, signal: AbortSignal | undefined): Promise<Value> {
+  const path = join(cacheFolder(), "datasets", ...remote.path);
+  try {
+    return await remote.parse(await readFile(path));
+  } catch {
+    // It is absent or damaged, and either way is fetched.
+  }
+  const bytes = await download(remote, buffer, signal).catch((cause) => {
+    signal?.throwIfAborted();
+    throw failure(remote, cause);
+  });
+  const value = await remote.parse(bytes);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await replaceFile(path, bytes);
+  } catch (cause) {
+    const message = `Cannot write ${path} (${(cause as Error).message}). Set QUANTAB_CACHE to a folder with room.`;
+    throw new QuantabError(message, { code: "cannot_cache", path }, { cause });
+  }
+  return value;
+}
+
+function failure({ name }: Cached<unknown>, cause: Error): QuantabError {
+  if (cause instanceof Refusal) {
+    const message = `Cannot download ${name}: ${cause.message}. Check its name, and that you have access to it.`;
+    return new DataError(message, { code: "not_on_server" });
+  }
+  return new QuantabError(
+    `Cannot download ${name} (${cause.message}), and it is not in ${cacheFolder()}. Check the connection, or try again later.`,
+    { code: "download_failed" },
+    { cause },
+  );
+}
