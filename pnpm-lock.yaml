@@ -203,6 +203,12 @@ importers:
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
+      '@quantab/ensembles':
+        specifier: workspace:*
+        version: link:../ensembles
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
 
   packages/foundation:
     dependencies:
@@ -233,6 +239,9 @@ importers:
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
+      '@quantab/ensembles':
+        specifier: workspace:*
+        version: link:../ensembles
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
@@ -304,6 +313,49 @@ importers:
         specifier: workspace:*
         version: link:../datasets
 
+  packages/portfolio:
+    dependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../backbones
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/datasets':
+        specifier: workspace:*
+        version: link:../datasets
+      '@quantab/ensembles':
+        specifier: workspace:*
+        version: link:../ensembles
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/model':
+        specifier: workspace:*
+        version: link:../model
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../objectives
+      '@quantab/optimizers':
+        specifier: workspace:*
+        version: link:../optimizers
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@quantab/training':
+        specifier: workspace:*
+        version: link:../training
+    devDependencies:
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../engine-native
+
   packages/preprocessing:
     dependencies:
       '@quantab/core':
@@ -354,6 +406,9 @@ importers:
       '@quantab/optimizers':
         specifier: workspace:*
         version: link:../optimizers
+      '@quantab/portfolio':
+        specifier: workspace:*
+        version: link:../portfolio
       '@quantab/preprocessing':
         specifier: workspace:*
         version: link:../preprocessing
@@ -378,6 +433,9 @@ importers:
       import-meta-resolve:
         specifier: ^4.1.0
         version: 4.2.0
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
 
   packages/report:
     dependencies:

@@ -1,6 +1,6 @@
-/** The contract of a model that owns its preprocessing and its way of fitting, as foundation models do. */
+/** The contract of a model that owns its preprocessing and its way of fitting: any member that is no network. */
 import type { Engine } from "@quantab/tensor/internal";
-import type { Warning } from "./errors.js";
+import { UsageError, type Warning } from "./errors.js";
 import type { Json, Options } from "./options.js";
 import type { HostTensors } from "./parameter.js";
 import { definePlugin, type Plugin, type PluginFactory, type PluginSource } from "./plugin.js";
@@ -78,7 +78,7 @@ export interface FitContext {
   readonly classes: number;
   /** The rows to learn from. */
   readonly train: Labelled;
-  /** The user's validation rows. Without them, the estimator holds rows out as it needs. */
+  /** Rows to be judged on, and not to learn from. Without them, the estimator holds rows out as it needs. */
   readonly validation?: Labelled;
   /** Where graphs run. */
   readonly engine: Engine;
@@ -129,6 +129,10 @@ export interface Fitted extends Stored {
 export interface EstimatorMethods {
   /** What it can predict. */
   readonly tasks: readonly Task[];
+  /** Whether it heeds the rows' `weights`. If not, a fit with weights is refused. */
+  readonly weighted?: boolean;
+  /** Whether it must be given validation rows, since it holds none out itself. */
+  readonly needsValidation?: boolean;
   /** Learns from a table. */
   fit(context: FitContext): Promise<Fitted>;
   /** Rebuilds the model from what `fit` left. */
@@ -138,9 +142,42 @@ export interface EstimatorMethods {
 /** An estimator, with its options chosen. */
 export type Estimator = Plugin<EstimatorMethods>;
 
-/** Declares an estimator. */
+/** The short way to write an estimator. Quantab holds the rows out, and predicts them. */
+export interface LearnerMethods extends Pick<EstimatorMethods, "tasks" | "weighted"> {
+  /** Learns from `context.train`, and gives all that predicting needs. */
+  learn(context: FitContext): Stored | Promise<Stored>;
+  /** From what `learn` gave, a function that estimates a table's rows. */
+  restore(stored: Stored, context: { readonly engine: Engine }): (table: Table) => Estimate;
+}
+
+/** Declares an estimator, in full or the short way. */
 export function defineEstimator<const O extends Options = Record<never, never>>(
-  source: PluginSource<O, EstimatorMethods>,
+  source: PluginSource<O, EstimatorMethods | LearnerMethods>,
 ): PluginFactory<O, EstimatorMethods> {
-  return definePlugin("estimator", source);
+  return definePlugin("estimator", {
+    ...source,
+    create(options) {
+      const methods = source.create(options);
+      return "fit" in methods ? methods : fromLearner(source.name, methods);
+    },
+  });
+}
+
+function fromLearner(name: string, learner: LearnerMethods): EstimatorMethods {
+  return {
+    tasks: learner.tasks,
+    weighted: learner.weighted,
+    needsValidation: true,
+    async fit(context) {
+      const { validation } = context;
+      if (!validation) throw new UsageError(`"${name}" needs validation rows.`, { code: "bad_option" });
+      const stored = await learner.learn(context);
+      const estimate = learner.restore(stored, context)(validation.table);
+      return { ...stored, heldOut: { estimate, targets: validation.targets }, notes: [], warnings: [] };
+    },
+    restore(stored, context) {
+      const estimate = learner.restore(stored, context);
+      return { estimate, estimateAsync: async (table) => estimate(table) };
+    },
+  };
 }

@@ -33,6 +33,7 @@ export {
   type Fitted,
   KNOT_LEVELS,
   type Labelled,
+  type LearnerMethods,
   type PhaseCost,
   type Predictor,
   type Progress,

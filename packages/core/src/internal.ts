@@ -6,14 +6,14 @@ export { sampleRows, takeLabelled } from "./labelled.js";
 export {
   type Correction,
   corrected,
-  type Ensemble,
   feedRows,
   fromScaled,
-  type Member,
   type Network,
+  type Networks,
   toScaled,
   traceForward,
   traceWeights,
+  type WeightedNetwork,
 } from "./network.js";
 export { describeSearch, flawOfSearch } from "./search.js";
 export { unitOf, weightedMean } from "./statistics.js";

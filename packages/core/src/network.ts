@@ -23,7 +23,7 @@ export interface Network {
 }
 
 /** One set of weights in an ensemble. Snapshots of one run share a `network`. */
-export interface Member {
+export interface WeightedNetwork {
   readonly network: Network;
   /** Named "backbone/…" and "objective/…". */
   readonly weights: HostTensors;
@@ -45,9 +45,9 @@ export function corrected(value: number, correction?: Correction): number {
 }
 
 /** Predicts `offset` plus the members' predictions, each times its share. */
-export interface Ensemble {
+export interface Networks {
   readonly encoders: readonly Stored[];
-  readonly members: readonly Member[];
+  readonly members: readonly WeightedNetwork[];
   /** The training mean times the share that the members leave. */
   readonly offset: number;
   /** Whether predictions stop at zero. */

@@ -2,36 +2,59 @@
  * The model file: safetensors, whose metadata has `format` ("quantab"), `version`, `model` (the description,
  * as JSON) and `checksum`.
  */
-import { DataError, type HostTensors, isQuantabError, type Json, type PluginSpec } from "@quantab/core";
-import { type Calibration, MOST_SCORES } from "@quantab/evaluation/calibration";
+import {
+  DataError,
+  type HostTensors,
+  isQuantabError,
+  type Json,
+  listNames,
+  type PluginSpec,
+  type Stored,
+} from "@quantab/core";
+import { MOST_SCORES } from "@quantab/evaluation/calibration";
+import type { Calibrations } from "@quantab/evaluation/tasks/internal";
 import { checkSchema, type Schema } from "@quantab/preprocessing";
 import crc from "crc-32";
 import * as z from "zod/mini";
 import type { GapEffects } from "./gaps.js";
+import type { PluginVersion } from "./plugins.js";
 import { readHeader, readTensors, writeSafetensors } from "./safetensors.js";
 import type { Summary } from "./summary.js";
+import { byFolder } from "./tensor-names.js";
 
 /** The format versions that are read. What changes after a release needs a new one. */
 const VERSIONS = ["1", "2"];
 
-/** All of a model but its tensors. */
-export interface Description {
+/** One term of the blend. `state` and its tensors are the estimator's or, without one, those of all the networks. */
+export interface Part {
+  readonly estimator?: PluginSpec;
+  readonly state: Json;
+  readonly share: number;
+}
+
+/** What a model has learnt. Version 1 holds a single part, whose fields stand here in place of `parts`. */
+export interface Ensemble extends Partial<Omit<Part, "share">> {
+  readonly parts?: readonly Part[];
+  /** Whether the blend stops at zero. */
+  readonly nonNegative?: boolean;
+  readonly plugins?: readonly PluginVersion[];
+  readonly tensors: HostTensors;
+}
+
+export interface Contents extends Ensemble, Calibrations {
   readonly target: string;
   /** The labels, for classification. */
   readonly classes?: readonly string[];
   readonly schema: Schema;
-  /** Present when an estimator owns `state` and the tensors; otherwise they are an ensemble of networks. */
-  readonly estimator?: PluginSpec;
-  readonly state: Json;
-  /** For regression. */
-  readonly calibration?: Calibration;
-  /** From version 2. */
   readonly gaps?: GapEffects;
   readonly summary: Summary;
 }
 
-export interface Contents extends Description {
-  readonly tensors: HostTensors;
+/** Each part with its own tensors, in whichever version. */
+export function partsOf({ parts, estimator, state = null, tensors }: Ensemble): (Part & Stored)[] {
+  if (!parts) return [{ estimator, state, tensors, share: 1 }];
+  const folders = byFolder(tensors);
+  return parts.map((part, i) => ({ ...part, tensors: folders.get(`part${i}`) ?? {} }));
 }
 
 export function writeModel({ tensors, ...description }: Contents): Uint8Array {
@@ -39,7 +62,7 @@ export function writeModel({ tensors, ...description }: Contents): Uint8Array {
   const checksum = checksumOf(model, tensors);
   return writeSafetensors(tensors, {
     format: "quantab",
-    version: description.gaps ? "2" : "1",
+    version: description.parts ? "2" : "1",
     model,
     checksum,
   });
@@ -68,7 +91,14 @@ export function checked<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (cause) {
-    throw isQuantabError(cause) ? cause : damaged("its description does not fit its contents", cause);
+    if (isQuantabError(cause)) throw cause;
+    const { issues = [] } = cause as Partial<z.core.$ZodError>;
+    const keys = [
+      ...new Set(issues.flatMap((issue) => (issue.code === "unrecognized_keys" ? issue.keys : []))),
+    ];
+    if (keys.length === 0) throw damaged("its description does not fit its contents", cause);
+    const message = `The model holds ${listNames(keys)}, which this Quantab does not know. Upgrade Quantab.`;
+    throw new DataError(message, { code: "unknown_key", keys }, { cause });
   }
 }
 
@@ -99,18 +129,32 @@ function checksumOf(model: string, tensors: HostTensors): string {
   return (sum >>> 0).toString(16);
 }
 
-function parseDescription(json: unknown): Description {
+function parseDescription(json: unknown): Omit<Contents, "tensors"> {
   const [text, number] = [z.string(), z.number()];
   const size = number.check(z.nonnegative());
+  const estimator = z.optional(z.looseObject({ name: text }));
   const description = z
-    .object({
+    .strictObject({
       target: text,
       classes: z.optional(z.array(text).check(z.minLength(1))),
       schema: z.unknown(),
-      estimator: z.optional(z.looseObject({ name: text })),
-      state: z.unknown(),
+      estimator,
+      state: z.optional(z.unknown()),
+      parts: z.optional(
+        z
+          .array(
+            z.strictObject({
+              estimator,
+              state: z.unknown(),
+              share: number.check(z.positive(), z.maximum(2)),
+            }),
+          )
+          .check(z.minLength(1)),
+      ),
+      nonNegative: z.optional(z.boolean()),
+      plugins: z.optional(z.array(z.strictObject({ kind: text, name: text, version: text }))),
       calibration: z.optional(
-        z.object({
+        z.strictObject({
           rows: z.int().check(z.positive()),
           adaptive: size,
           contrast: size.check(z.maximum(4)),
@@ -121,8 +165,8 @@ function parseDescription(json: unknown): Description {
           holdsPrediction: z.optional(z.boolean()),
         }),
       ),
-      gaps: z.optional(z.object({ columns: z.array(z.tuple([size, size])), all: size })),
-      summary: z.object({
+      gaps: z.optional(z.strictObject({ columns: z.array(z.tuple([size, size])), all: size })),
+      summary: z.strictObject({
         preset: text,
         seed: number,
         rows: size,
@@ -131,8 +175,10 @@ function parseDescription(json: unknown): Description {
         validationError: size,
         baselineError: size,
         curve: z.array(size),
-        members: z.array(z.object({ label: text, position: size, share: size, epoch: size, error: size })),
-        dropped: z.array(z.object({ name: text, reason: text })),
+        members: z.array(
+          z.strictObject({ label: text, position: size, share: size, epoch: size, error: size }),
+        ),
+        dropped: z.array(z.strictObject({ name: text, reason: text })),
         notes: z.array(text),
       }),
     })
@@ -140,5 +186,5 @@ function parseDescription(json: unknown): Description {
   const { columns } = checkSchema(description.schema);
   if (description.gaps && description.gaps.columns.length !== columns.length)
     throw new RangeError("The gaps do not fit the schema.");
-  return json as Description;
+  return json as Omit<Contents, "tensors">;
 }

@@ -8,8 +8,7 @@ import {
   takeRows,
   type Warning,
 } from "@quantab/core";
-import { logLoss, rmse } from "@quantab/evaluation";
-import type { LabelledRows } from "./labelled.js";
+import type { LabelledRows } from "@quantab/preprocessing/internal";
 
 /** What one column is worth. */
 export interface Importance {
@@ -40,16 +39,13 @@ const FEWEST_ROWS = 20;
 
 export async function permutationImportance(
   { features, targets: allTargets, warnings }: LabelledRows,
-  classes: boolean,
-  predict: (features: Table) => Promise<Float64Array>,
+  errorOf: (features: Table, targets: Float64Array) => Promise<number>,
   seed: number,
 ): Promise<Explanation> {
   const generator = createGenerator(seed);
   const sample = generator.permutation(features.rows).subarray(0, MOST_ROWS).sort();
   const [table, targets] = [selectRows(features, sample), takeRows(allTargets, sample)];
-  const errorOf = async (rows: Table): Promise<number> =>
-    (classes ? logLoss : rmse)(await predict(rows), targets);
-  const error = await errorOf(table);
+  const error = await errorOf(table, targets);
 
   const importances: Importance[] = [];
   for (const [position, column] of table.columns.entries()) {
@@ -60,7 +56,8 @@ export async function permutationImportance(
         generator.permutation(table.rows),
       ).columns;
       rises.push(
-        (await errorOf({ rows: table.rows, columns: table.columns.with(position, shuffled) })) - error,
+        (await errorOf({ rows: table.rows, columns: table.columns.with(position, shuffled) }, targets)) -
+          error,
       );
     }
     importances.push({ column: column.name, importance: mean(rises), deviation: deviation(rises, 1) });

@@ -3,8 +3,10 @@
  *
  * @module
  */
+
+export type { ClassScores, RegressionScores } from "@quantab/evaluation";
 export type { Explanation, Importance } from "./importance.js";
-export { type LoadOptions, loadModel } from "./load.js";
-export type { Model, Prediction, Rows } from "./model.js";
-export type { ClassScores, Evaluation, RegressionScores } from "./scores.js";
+export { loadModel } from "./load.js";
+export type { Evaluation, Model, Prediction, Rows } from "./model.js";
+export type { LoadOptions } from "./predictor.js";
 export type { MemberSummary, Summary } from "./summary.js";

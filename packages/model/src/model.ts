@@ -1,7 +1,6 @@
 /** A fitted model: rows in, numbers out. */
 import {
   type Estimate,
-  type Predictor,
   QuantabError,
   type Row,
   type Table,
@@ -10,14 +9,15 @@ import {
   type Warning,
 } from "@quantab/core";
 import { type Chunk, tableForModel } from "@quantab/core/rows";
-import { likeliest } from "@quantab/evaluation";
-import { type Calibration, calibratedQuantiles, unsupportedLevels } from "@quantab/evaluation/calibration";
+import type { ClassScores, RegressionScores } from "@quantab/evaluation";
+import type { Calibration } from "@quantab/evaluation/calibration";
+import { taskOf } from "@quantab/evaluation/tasks/internal";
 import { conform, type Schema } from "@quantab/preprocessing";
+import { type LabelledRows, readLabelled } from "@quantab/preprocessing/internal";
 import { type Contents, writeModel } from "./file.js";
 import { gapWarnings, withGaps } from "./gaps.js";
 import { type Explanation, permutationImportance } from "./importance.js";
-import { labelled } from "./labelled.js";
-import { type Evaluation, score } from "./scores.js";
+import type { EnsemblePredictor } from "./predictor.js";
 import type { Summary } from "./summary.js";
 
 /** Records, or a table from one of Quantab's readers. Columns are matched by name, and others are passed over. */
@@ -35,6 +35,14 @@ export interface Prediction {
   readonly warnings: Warning[];
 }
 
+/** What `evaluate` finds. */
+export interface Evaluation {
+  /** Which kind they are follows the model's `task`. */
+  readonly scores: RegressionScores | ClassScores;
+  /** About the rows. */
+  readonly warnings: Warning[];
+}
+
 /** A fitted model. A row's answer does not depend on the other rows, unless it retrieves its context. */
 export interface Model {
   /** The column that it predicts. */
@@ -49,6 +57,8 @@ export interface Model {
   readonly calibration?: Calibration;
   /** How it was fitted. */
   readonly summary: Summary;
+  /** From loading it: plugins whose version has changed since the fit. */
+  readonly warnings: readonly Warning[];
   /** For each row: the expected target, or the position of the likeliest class in `classes`. */
   predict(rows: Rows): number[];
   /** For each row, its calibrated quantiles at `levels`, each strictly between 0 and 1. They never cross. */
@@ -65,90 +75,82 @@ export interface Model {
   toBytes(): Uint8Array;
 }
 
-/** `blocking` serves the synchronous methods, and `patient` the others. */
-export function createModel(contents: Contents, blocking: Predictor, patient: Predictor): Model {
+export function createModel(contents: Contents, predictor: EnsemblePredictor): Model {
   const { target, classes, schema, calibration, gaps, summary } = contents;
+  const task = taskOf(contents);
+  const answers = task.answers(contents);
   const names = [...schema.columns.map(({ name }) => name), target];
-  const tableOf = (rows: Rows): Table => {
+  const tableOf = (rows: Rows): Chunk => {
     if (Array.isArray(rows)) return tableForModel(rows, names);
     if (Array.isArray((rows as Table | undefined)?.columns)) return rows as Table;
     throw new UsageError("Expected an array of rows. For one row, pass [row].", { code: "not_rows" });
   };
   const nothing: Estimate = { values: new Float64Array(0), noiseVariance: new Float64Array(0) };
+  const finish = (found: Estimate, features: Table): Estimate =>
+    withGaps(finite(found, features), features, gaps);
 
   const estimate = (rows: Rows, spread: boolean): Estimate => {
     const table = tableOf(rows);
     if (table.rows === 0) return nothing;
     const { table: features } = conform(table, schema);
-    return withGaps(finite(blocking.estimate(features, { spread }), features), features, gaps);
+    return finish(predictor.estimate(features, { spread }), features);
   };
   const estimateFeatures = async (features: Table, spread: boolean): Promise<Estimate> =>
-    withGaps(finite(await patient.estimateAsync(features, { spread }), features), features, gaps);
-
-  const pointsOf = ({ values }: Estimate): number[] =>
-    classes ? likeliest(values, classes.length) : Array.from(values);
-  const calibrationFor = (levels: readonly number[]): Calibration => {
-    if (!calibration) throw new UsageError("A model of classes has no quantiles.", { code: "no_quantiles" });
-    if (
-      Array.isArray(levels) &&
-      levels.every((level) => typeof level === "number" && level > 0 && level < 1)
-    ) {
-      return calibration;
-    }
-    const message = `Quantile levels are a list of numbers strictly between 0 and 1, such as 0.05 and 0.95, not ${levels}.`;
-    throw new UsageError(message, { code: "bad_level" });
-  };
+    features.rows === 0 ? nothing : finish(await predictor.estimateAsync(features, { spread }), features);
 
   return {
     target,
-    task: classes ? "classification" : "regression",
+    task: task.name,
     classes,
     schema,
     calibration,
     summary,
+    warnings: predictor.warnings,
     toBytes: () => writeModel(contents),
-    predict: (rows) => pointsOf(estimate(rows, false)),
-    quantiles: (rows, levels) => calibratedQuantiles(calibrationFor(levels), estimate(rows, true), levels),
+    predict: (rows) => answers.points(estimate(rows, false)),
+    quantiles: (rows, levels) => answers.quantiles(levels).of(estimate(rows, true)),
     noiseVariance(rows) {
       const { noiseVariance } = estimate(rows, true);
       return noiseVariance && Array.from(noiseVariance);
     },
     async predictAsync(rows, { quantiles: levels, ...others } = {}) {
-      const asked = levels && { levels, calibration: calibrationFor(levels) };
+      const quantiles = levels && answers.quantiles(levels);
       const table = tableOf(rows);
-      const features = table.rows > 0 ? conform(table, schema) : undefined;
-      const found = features ? await estimateFeatures(features.table, !!asked) : nothing;
-      const sharesOf = (_: unknown, row: number): number[] =>
-        Array.from(found.values.subarray(row * (classes?.length ?? 0), (row + 1) * (classes?.length ?? 0)));
+      const { table: features, warnings } =
+        table.rows > 0 ? conform(table, schema) : { table: { rows: 0, columns: [] }, warnings: [] };
+      const found = await estimateFeatures(features, !!quantiles);
       return {
-        predictions: pointsOf(found),
-        ...(asked && { quantiles: calibratedQuantiles(asked.calibration, found, asked.levels) }),
-        ...(classes && { probabilities: Array.from({ length: table.rows }, sharesOf) }),
+        predictions: answers.points(found),
+        ...(quantiles && { quantiles: quantiles.of(found) }),
+        ...answers.extras(found),
         warnings: [
           ...unknownOptions(others, "quantiles"),
-          ...(features?.warnings ?? []),
-          ...(features
-            ? gapWarnings(features.table, gaps, (row) => row + ((table as Chunk).firstRow ?? 0))
-            : []),
+          ...warnings,
+          ...gapWarnings(features, gaps, (row) => row + (table.firstRow ?? 0)),
           ...(found.warnings ?? []),
-          ...(asked ? unsupportedLevels(asked.calibration, asked.levels) : []),
+          ...(quantiles?.warnings ?? []),
         ],
       };
     },
     async evaluate(rows) {
-      const { features, targets, kept, warnings } = labelled(tableOf(rows), contents);
+      const { features, targets, kept, warnings } = readLabelled(tableOf(rows), task, schema);
       return {
-        scores: score(await estimateFeatures(features, true), targets, calibration),
+        scores: answers.score(await estimateFeatures(features, true), targets),
         warnings: [...warnings, ...gapWarnings(features, gaps, (row) => kept[row])],
       };
     },
     async explain(rows, { seed = 0, ...others } = {}) {
-      const predict = async (features: Table): Promise<Float64Array> =>
-        (await estimateFeatures(features, false)).values;
-      const found = await permutationImportance(labelled(tableOf(rows), contents), !!classes, predict, seed);
+      const errorOf = async (features: Table, targets: Float64Array): Promise<number> =>
+        task.error(task.reduce((await estimateFeatures(features, false)).values, targets), targets);
+      const found = await permutationImportance(readLabelled(tableOf(rows), task, schema), errorOf, seed);
       return { ...found, warnings: [...unknownOptions(others, "seed"), ...found.warnings] };
     },
   };
+}
+
+/** The rows that have a model's target, conformed to its schema. */
+export function labelled(table: Chunk, model: Pick<Model, "target" | "classes" | "schema">): LabelledRows {
+  return readLabelled(table, taskOf(model), model.schema);
 }
 
 function unknownOptions(others: object, known: string): Warning[] {

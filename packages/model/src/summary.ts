@@ -1,14 +1,14 @@
-/** One network of a fitted ensemble. */
+/** One member of a fitted ensemble. */
 export interface MemberSummary {
-  /** Its backbone, objective and what sets it apart, in a few words. */
+  /** What it is and what sets it apart, in a few words. */
   readonly label: string;
   /** Its position in the preset's or the backbone's pack, from 0. */
   readonly position: number;
   /** Its weight in the mean, over all folds. */
   readonly share: number;
-  /** The epoch that was kept; with folds, the first fold's. */
+  /** The epoch that was kept; with folds, the first fold's. 0 if it has no epochs. */
   readonly epoch: number;
-  /** Its own RMSE on the held-out rows. */
+  /** Its own error on the held-out rows. */
   readonly error: number;
 }
 
@@ -28,9 +28,9 @@ export interface Summary {
   readonly validationError: number;
   /** The same for predicting the training mean, or the classes' frequencies. */
   readonly baselineError: number;
-  /** The validation RMSE after each epoch: of the pack, or of the member with the largest share. */
+  /** The validation error after each epoch: of the pack, or of the member with the largest share. */
   readonly curve: readonly number[];
-  /** The networks that have a share. */
+  /** The members that have a share, and any others that the configuration lists. */
   readonly members: readonly MemberSummary[];
   /** The columns that are no features, and why. */
   readonly dropped: readonly { readonly name: string; readonly reason: string }[];

@@ -2,7 +2,7 @@
 import { mlp } from "@quantab/backbones";
 import { createGenerator, deviation, type HasDefinition, selectRows } from "@quantab/core";
 import { loadModel } from "@quantab/model";
-import { openModel, storeEnsemble } from "@quantab/model/internal";
+import { createAssembly, openModel } from "@quantab/model/internal";
 import { mse } from "@quantab/objectives";
 import { adamw } from "@quantab/optimizers";
 import { referenceEngine } from "@quantab/tensor/internal";
@@ -112,6 +112,10 @@ async function save(
     dropped: [],
     notes: [],
   };
-  const stored = storeEnsemble({ encoders: [encoder], members, offset: 0, nonNegative: false });
-  return openModel({ ...stored, target: "target", schema, summary }, { plugins }).toBytes();
+  const assembly = createAssembly();
+  assembly.addNetworks({ encoders: [encoder], members, offset: 0 }, 1);
+  return openModel(
+    { ...assembly.finish(false).ensemble, target: "target", schema, summary },
+    { plugins },
+  ).toBytes();
 }

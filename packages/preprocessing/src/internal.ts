@@ -1,6 +1,7 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
-
-export { findCopies } from "./copies.js";
-export { findLeaks } from "./leaks.js";
-export { describeTarget, readTarget } from "./target.js";
+export { type LabelledRows, readLabelled } from "./labelled.js";
+export { rankDistance } from "./leaks.js";
+export { type InferredTask, type Prepared, prepare } from "./prepare.js";
+export { screen } from "./screen.js";
+export { describeTarget, readClassTargets, readNumericTargets, type TargetRules } from "./target.js";
 export { findWild } from "./wild.js";

@@ -1,7 +1,9 @@
 import { createGenerator } from "@quantab/core";
 import { tableFromRows } from "@quantab/core/rows";
 import { describe, expect, test } from "vitest";
-import { findCopies, findLeaks, findWild } from "./internal.js";
+import { findCopies } from "./copies.js";
+import { findLeaks, rankDistance } from "./leaks.js";
+import { findWild } from "./wild.js";
 
 const draw = (count, row, seed = 0) => {
   const random = createGenerator(seed);
@@ -86,12 +88,18 @@ describe("a leak", () => {
   };
 
   test("is found whatever its shape, and a merely strong column is not", () => {
-    expect(findLeaks(labelled(draw(1000, sale)))).toEqual(["total", "inverse", "band"]);
+    expect(findLeaks(labelled(draw(1000, sale)), { distanceAmong: rankDistance })).toEqual([
+      "total",
+      "inverse",
+      "band",
+    ]);
   });
 
   test("is not made of sorted or repeated rows", () => {
     const rows = draw(100, (r, i) => ({ flag: r.integer(2), noise: r.normal(), y: i }));
     const repeated = labelled(rows.flatMap((row) => Array(200).fill(row)));
-    expect(findLeaks({ ...repeated, groups: findCopies([repeated]) })).toEqual([]);
+    expect(
+      findLeaks({ ...repeated, groups: findCopies([repeated]) }, { distanceAmong: rankDistance }),
+    ).toEqual([]);
   });
 });

@@ -1,12 +1,11 @@
 /** Reads a target, in training and later. */
-import { type Column, DataError, listNames, type Warning } from "@quantab/core";
-import { type Chunk, parseNumber } from "@quantab/core/rows";
+import { type Column, DataError, type Labelled, listNames, type Warning } from "@quantab/core";
+import { parseNumber } from "@quantab/core/rows";
 import { conformLabels, readFirstLabels } from "./categories.js";
 import { withGaps } from "./gaps.js";
 import { asText, rowsWhere, warn } from "./levels.js";
-import { findColumn } from "./names.js";
 import { checkFinite, conformNumbers, faultOfRole, findStyle, readRole } from "./numbers.js";
-import { type NumberSchema, readingOf, type Schema } from "./schema.js";
+import type { NumberSchema, Reading, Schema } from "./schema.js";
 
 /** How a numeric target is written in training, with a warning if predictions will come in another unit. */
 export function describeTarget(
@@ -29,35 +28,49 @@ export function describeTarget(
   return { target: { name, kind: "number", ...style, low, high }, warnings };
 }
 
-/** Each row's target: a number, or a position in `classes`, where −1 is a class that is not there. NaN is a blank. */
-export function readTarget(
-  table: Chunk,
-  { target, classes, schema }: { target: string; classes?: readonly string[]; schema: Schema },
-): { name: string; values: Float64Array; warnings: Warning[] } {
-  const column = findColumn(table, target, "target");
-  const { name } = column;
-  const reading = readingOf(table, schema);
-  if (!classes) {
-    if (!schema.target)
-      return { name, values: readRole(withGaps(column, reading.gaps), "target").values, warnings: [] };
-    // Unlike a feature, a target may come in a unit of its own, if it keeps to it.
-    const own = column.kind === "text" ? findStyle(column, column.levels.map(parseNumber)).unit : undefined;
-    const wanted = { ...schema.target, unit: own ?? schema.target.unit };
-    const values = conformNumbers(column, wanted, reading, faultOfRole("target"));
-    return { name, values: checkFinite(values, name, "target", reading.firstRow), warnings: [] };
-  }
+/** Each row's target, of which NaN is a blank, with what the user should know. */
+export interface Targets {
+  readonly values: Float64Array;
+  readonly warnings: Warning[];
+}
 
+/** What the cleaning of rows needs to know of the task. */
+export interface TargetRules {
+  /** The column's name, as the training table spells it. */
+  readonly target: string;
+  /** The labels, if it holds classes. */
+  readonly classes?: readonly string[];
+  readTargets(column: Column, reading: Reading, schema: Schema): Targets;
+  /** The values, among `targets`, that cannot be real. */
+  findWild(train: Labelled, targets: Float64Array): Set<number>;
+  /** Given a sample of targets: how unlike those at two positions are. */
+  distanceAmong(targets: Float64Array): (a: number, b: number) => number;
+}
+
+export function readNumericTargets(column: Column, reading: Reading, schema: Schema): Targets {
+  const { name } = column;
+  if (!schema.target)
+    return { values: readRole(withGaps(column, reading.gaps), "target").values, warnings: [] };
+  // Unlike a feature, a target may come in a unit of its own, if it keeps to it.
+  const own = column.kind === "text" ? findStyle(column, column.levels.map(parseNumber)).unit : undefined;
+  const wanted = { ...schema.target, unit: own ?? schema.target.unit };
+  const values = conformNumbers(column, wanted, reading, faultOfRole("target"));
+  return { values: checkFinite(values, name, "target", reading.firstRow), warnings: [] };
+}
+
+/** Positions in `classes`, where −1 is a class that is not there. */
+export function readClassTargets(column: Column, reading: Reading, classes: readonly string[]): Targets {
+  const { name } = column;
   const { codes, unseen } = reading.gaps
     ? conformLabels(column, { name, kind: "category", levels: classes }, reading)
     : firstClasses(column, classes);
   const values = Float64Array.from(codes, (code) => (code < 0 ? NaN : code === classes.length ? -1 : code));
-  if (unseen.length === 0) return { name, values, warnings: [] };
+  if (unseen.length === 0) return { values, warnings: [] };
   const found = `The target ${JSON.stringify(name)} holds ${listNames(unseen, 4)}, and the model's classes are ${listNames(classes)}.`;
   if (!values.some((value) => value >= 0))
     throw new DataError(`${found} No row can be scored.`, { code: "unknown_class", column: name });
   const rows = rowsWhere(values, (value) => value < 0, reading.firstRow);
   return {
-    name,
     values,
     warnings: [warn("unknown_class", name, `${found} That counts as wrong, in ${rows.phrase}.`, rows)],
   };

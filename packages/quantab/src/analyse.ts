@@ -1,7 +1,7 @@
 /** `fit`, in the form in which a study's analysis calls it. */
 import type { Dataset, Json, OptionValues } from "@quantab/core";
+import { choose } from "@quantab/portfolio/internal";
 import { checkAnalysis as checkSettings, watchFit } from "@quantab/study/internal";
-import { choose } from "./fit/choices.js";
 import { checkConfiguration, type FitOptions } from "./fit/options.js";
 import { type FittedModel, fit } from "./fit.js";
 import { withBuiltIns } from "./registry.js";

@@ -1,16 +1,14 @@
 /** `fit`, in the form in which a study calls it. */
 import { createRequire } from "node:module";
-import { adaqr } from "@quantab/adaqr";
-import { mlp } from "@quantab/backbones";
 import { createGenerator, type Dataset, type HasDefinition, type Json } from "@quantab/core";
+import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
-import { muon } from "@quantab/optimizers";
+import { choose, loneChoices } from "@quantab/portfolio/internal";
 import type { Job, Outcome, Parts, Trainer } from "@quantab/study";
 import type { Config, Metrics } from "@quantab/study/store";
 import type { Engine } from "@quantab/tensor/internal";
 import { TRAINING_OPTIONS } from "@quantab/training";
 import { analyse, checkAnalysis } from "./analyse.js";
-import { choose } from "./fit/choices.js";
 import { checkConfiguration } from "./fit/options.js";
 import { fit } from "./fit.js";
 import { withBuiltIns } from "./registry.js";
@@ -47,9 +45,8 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
 export function partsOf(config: Config, plugins: readonly HasDefinition[]): Parts {
   const chosen = choose(checkConfiguration(config), withBuiltIns(plugins));
   if (chosen.estimator) return { backbone: chosen.estimator };
-  if (!chosen.backbone && chosen.preset !== "paper") return {};
-  const { backbone = mlp(), objective = adaqr(), optimizer = muon() } = chosen;
-  return { backbone, objective, optimizer, training: TRAINING_OPTIONS };
+  if (!chosen.backbone && (chosen.members || chosen.preset !== "paper")) return {};
+  return { ...loneChoices(chosen), training: TRAINING_OPTIONS };
 }
 
 /** For a pack that lists its members as `configurations`: the same, with those alone that the ensemble kept. */
@@ -76,7 +73,7 @@ async function evaluate(
   // The AUC of a single class is null.
   const test = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)) as Metrics;
   const scores = {
-    validation: { [model.classes ? "logLoss" : "rmse"]: model.summary.validationError },
+    validation: { [taskOf(model).metric.key]: model.summary.validationError },
     test,
   };
   if (!predict) return scores;

@@ -6,10 +6,10 @@
 import { unknownName } from "@quantab/core";
 import type { Rows } from "@quantab/model";
 import { referenceEngine } from "@quantab/tensor/internal";
-import { type FreshModel, fitOn, type Host, readRows } from "./fit/fit.js";
+import { type FreshModel, fitOn, type Platform, readRows } from "./fit/fit.js";
 import type { FitOptions } from "./fit/options.js";
 
-const BROWSER: Host<Rows> = {
+const BROWSER: Platform<Rows> = {
   read: readRows,
   async startEngine({ engine = "tfjs-wasm" }) {
     if (typeof engine === "object") return { engine, warnings: [] };

@@ -2,10 +2,11 @@
 import { selectRows } from "@quantab/core";
 import { tableForModel, tableFromRows } from "@quantab/core/rows";
 import { parseTable } from "@quantab/datasets";
+import { inferTask } from "@quantab/evaluation/tasks/internal";
 import { labelled } from "@quantab/model/internal";
 import { checkEncoder, checkSchema, conform, fitEncoder } from "@quantab/preprocessing";
+import { prepare } from "@quantab/preprocessing/internal";
 import { describe, expect, test } from "vitest";
-import { prepare } from "./fit/prepare.js";
 
 const tableOf = async (source) =>
   typeof source === "string" ? (await parseTable(Buffer.from(source), "data")).table : tableFromRows(source);
@@ -23,7 +24,10 @@ function firstCells({ columns: [column] }, schema) {
 
 /** What a fit makes of the first feature, and `later`, which reads it from a file or from an array of rows. */
 async function learn(source, options = {}) {
-  const prepared = prepare(await tableOf(source), { target: "y", ...options }, false);
+  const found = prepare({ train: await tableOf(source) }, { target: "y", ...options }, (column) =>
+    inferTask(column, options),
+  );
+  const prepared = { ...found, target: found.task.target, classes: found.task.classes };
   const schema = checkSchema(JSON.parse(JSON.stringify(prepared.schema)));
   const names = schema.columns.map(({ name }) => name);
   const later = async (rows, under = schema) => {

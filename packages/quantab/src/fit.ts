@@ -2,7 +2,7 @@ import { readTable } from "@quantab/datasets";
 import type { Rows } from "@quantab/model";
 import { resolveEngine } from "./engines.js";
 import { writeWhole } from "./files.js";
-import { type FreshModel, fitOn, type Host, readRows } from "./fit/fit.js";
+import { type FreshModel, fitOn, type Platform, readRows } from "./fit/fit.js";
 import { checkOptions, type FitOptions } from "./fit/options.js";
 import { withBuiltIns } from "./registry.js";
 
@@ -12,7 +12,7 @@ export interface FittedModel extends FreshModel {
   save(path: string): Promise<void>;
 }
 
-const NODE: Host<string | Rows> = {
+const NODE: Platform<string | Rows> = {
   read: (source, { sheet, encoding }) =>
     typeof source === "string" ? readTable(source, { sheet, encoding }) : readRows(source),
   startEngine: ({ engine, threads }) => resolveEngine(engine, threads),

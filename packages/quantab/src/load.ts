@@ -5,7 +5,7 @@ import { withBuiltIns } from "./registry.js";
 
 /**
  * Opens a model file's bytes. Unlike the `loadModel` of `@quantab/model`, it also knows the foundation models, and
- * its engine is by default the native one, where that loads.
+ * its engine is by default the native one, where that was built.
  */
 export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Model {
   const { plugins, engine = nativeIfBuilt() } = options;
@@ -15,7 +15,10 @@ export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions 
 function nativeIfBuilt(): Engine | undefined {
   try {
     return createNativeEngine();
-  } catch {
-    return undefined;
+  } catch (error) {
+    // An add-on that is there but fails is a fault to mend, and no reason to run many times slower in silence.
+    if (((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === "MODULE_NOT_FOUND")
+      return undefined;
+    throw error;
   }
 }

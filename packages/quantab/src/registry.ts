@@ -1,7 +1,7 @@
 import type { HasDefinition } from "@quantab/core";
 import { loaders } from "@quantab/datasets/loaders";
+import { TRAINED_PLUGINS } from "@quantab/portfolio/internal";
 import { testTimeModels } from "@quantab/test-time";
-import { TRAINED_PLUGINS } from "./fit/choices.js";
 
 /** Every built-in plugin, then the user's, which hide built-in ones of the same name. */
 export function withBuiltIns(plugins: readonly HasDefinition[] = []): HasDefinition[] {

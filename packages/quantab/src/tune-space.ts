@@ -1,9 +1,9 @@
 /** What `tune` holds fixed, and how far it searches. */
 import { type HasDefinition, isPlugin, type Json, type Plugin } from "@quantab/core";
+import type { Configuration, PluginChoice } from "@quantab/portfolio";
 import type { SpaceOverrides } from "@quantab/study";
 import type { Config } from "@quantab/study/store";
 import { partsOf } from "./bench-trainer.js";
-import type { Configuration, PluginChoice } from "./fit/options.js";
 
 /**
  * Muon's cost grows with the cube of the width, and one trial at the paper's largest takes many minutes on a

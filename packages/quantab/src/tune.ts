@@ -5,7 +5,7 @@ import type { SpaceOverrides, StudyProgress } from "@quantab/study";
 import type { Config, Trial } from "@quantab/study/store";
 import { partsOf } from "./bench-trainer.js";
 import { resolveEngine } from "./engines.js";
-import { readRows } from "./fit/fit.js";
+import { readRows, withDeadline } from "./fit/fit.js";
 import { checkOptions, type FitOptions } from "./fit/options.js";
 import { type FittedModel, fit } from "./fit.js";
 import { fixedPart, narrowed } from "./tune-space.js";
@@ -36,9 +36,6 @@ export interface TunedModel extends FittedModel {
   readonly trials: readonly Trial[];
 }
 
-/** The longest wait that a timer can take. */
-const LONGEST_MS = 2 ** 31 - 1;
-
 /**
  * Searches the options of one backbone, by default the MLP, and of its objective and optimizer, for the lowest
  * validation error. Every trial is a call of `fit` with the same seed and the same held-out rows.
@@ -48,6 +45,12 @@ const LONGEST_MS = 2 ** 31 - 1;
 export async function tune(data: string | Rows, options: TuneOptions): Promise<TunedModel> {
   const { study: folder, trials, search, onProgress, ...fitOptions } = options;
   checkOptions(fitOptions);
+  if (options.members) {
+    throw new UsageError('Tuning searches one backbone, so it takes no "members".', {
+      code: "bad_option",
+      option: "members",
+    });
+  }
   if (typeof folder !== "string") {
     throw new UsageError('Name the folder that keeps the trials, as in { study: "trials" }.', {
       code: "bad_option",
@@ -68,10 +71,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     seed = 0,
     timeLimitMs,
   } = options;
-  const deadline = timeLimitMs
-    ? AbortSignal.timeout(Math.min(Math.ceil(timeLimitMs), LONGEST_MS))
-    : undefined;
-  const signal = AbortSignal.any([options.signal, deadline].filter((source) => source !== undefined));
+  const { signal, deadline } = withDeadline(options.signal, timeLimitMs);
   const { config, plugins } = fixedPart(options);
   const ranges = { ...narrowed(config, plugins), ...search };
   const { hashTables, runSearch } = await import("@quantab/study");
@@ -108,9 +108,11 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
 
   const chosen = found.best?.config ?? kept?.config;
   if (!chosen) {
-    const why = signal.aborted
-      ? "The search was stopped before any trial trained."
-      : found.warnings[0].message;
+    // Reading the deadline here keeps it alive, as in `fit`.
+    const why =
+      deadline?.aborted || signal.aborted
+        ? "The search was stopped before any trial trained."
+        : found.warnings[0].message;
     throw new QuantabError(`No trial completed. ${why}`, { code: "no_trial" });
   }
   const model = chosen === kept?.config ? kept.model : await fitWith(chosen, { threads: options.threads });

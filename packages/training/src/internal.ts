@@ -1,10 +1,5 @@
-/** What `fit` drives. No public promise: it may change in any release. */
-export {
-  type Candidate,
-  type Entrant,
-  type Part,
-  type PortfolioContext,
-  type TableSplit,
-  trainPortfolio,
-} from "./portfolio.js";
+/** What Quantab's own packages share. No public promise: it may change in any release. */
+export { concurrently } from "./concurrently.js";
+export { findCorrection } from "./correction.js";
+export { predictWith } from "./forward.js";
 export { clip } from "./step.js";

@@ -2,7 +2,7 @@
 import { readFile, stat } from "node:fs/promises";
 import type { PluginSpec } from "@quantab/core";
 import { checkpointPaths } from "@quantab/foundation/internal";
-import { readModel } from "@quantab/model/internal";
+import { partsOf, readModel } from "@quantab/model/internal";
 import { checkDistinct, isModelFile } from "../files.js";
 import type { FitOptions } from "../fit/options.js";
 
@@ -12,17 +12,22 @@ export async function checkpointsOf(path: string, flag = ""): Promise<string[]> 
 }
 
 /** A configuration file may name a checkpoint too, which is known only once it has been read. */
-export function spareCheckpoint(out: string, { backbone }: FitOptions): Promise<void> {
-  return checkDistinct(out, checkpointPaths(`${(backbone as PluginSpec | undefined)?.checkpoint ?? ""}`));
+export function spareCheckpoint(out: string, options: FitOptions): Promise<void> {
+  const specs = [options, ...(options.members ?? [])].map((member) => member !== "preset" && member.backbone);
+  return checkDistinct(
+    out,
+    specs.flatMap((spec) => checkpointPaths(`${(spec as PluginSpec | undefined)?.checkpoint ?? ""}`)),
+  );
 }
 
 /** The weights that a foundation model will look for, if `path` is one. A pipe can be read only once, so is not. */
 async function recordedCheckpoints(path: string): Promise<string[]> {
   if (!(await stat(path).catch(() => undefined))?.isFile() || !(await isModelFile(path))) return [];
   try {
-    const { estimator, state } = readModel(await readFile(path));
-    const recorded = (state as { checkpoint?: { path: string } }).checkpoint;
-    return recorded ? [recorded.path, ...checkpointPaths(`${estimator?.checkpoint}`)] : [];
+    return partsOf(readModel(await readFile(path))).flatMap(({ estimator, state }) => {
+      const recorded = (state as { checkpoint?: { path: string } } | null)?.checkpoint;
+      return recorded ? [recorded.path, ...checkpointPaths(`${estimator?.checkpoint}`)] : [];
+    });
   } catch {
     // Opening it will say what is wrong.
     return [];

@@ -1,5 +1,6 @@
 /** The lines about a model that `fit` and `inspect` share. */
 import { listNames } from "@quantab/core";
+import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import { aligned, figure } from "./print.js";
 
@@ -21,16 +22,16 @@ export function describeDropped({ summary: { dropped } }: Model): string[] {
   );
 }
 
-export function describeError({ task, summary }: Model): string[] {
+export function describeError(model: Model): string[] {
+  const { summary } = model;
   const { heldOut, heldOutRows, validationError, baselineError } = summary;
-  const [metric, baseline] =
-    task === "regression" ? ["RMSE", "predicting the mean"] : ["log loss", "predicting the frequencies"];
+  const { name: metric, baseline } = taskOf(model).metric;
   return [
     `Held-out ${metric}, on ${figure(heldOutRows)} rows (${heldOut}):`,
     ...aligned(
       [
         ["this model", validationError, summary.members.length > 0 ? SEEN : ""],
-        [`baseline, ${baseline}`, baselineError, ""],
+        [`baseline, predicting ${baseline}`, baselineError, ""],
       ],
       "  ",
     ),

@@ -41,6 +41,7 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
     objective: override(file.objective, flags.objective),
     optimizer: override(file.optimizer, flags.optimizer),
     training: file.training,
+    members: flags.backbone === undefined ? file.members : undefined,
     preset: (flags.preset as Configuration["preset"]) ?? file.preset,
     seed: flags.seed ?? file.seed,
     task: flags.task as FitOptions["task"],

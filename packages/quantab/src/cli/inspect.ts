@@ -1,4 +1,5 @@
 import { listNames } from "@quantab/core";
+import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import type { ColumnSchema } from "@quantab/preprocessing";
 import { describeDropped, describeError } from "./describe.js";
@@ -13,7 +14,7 @@ export async function runInspect(
   const model = await openModelFile(path, { ...flags, engine: "reference" });
   const { target, task, classes, schema, calibration, summary } = model;
   if (flags.json) return printJson({ target, task, classes, schema, calibration, summary });
-  const members = summary.members.map(({ share, error, epoch, label }) => [share, error, epoch, label]);
+  const members = summary.members.map(({ share, error, epoch, label }) => [share, error, epoch || "", label]);
   print(
     `Predicts ${JSON.stringify(target)}. Fitted on ${figure(summary.rows)} rows, with the preset ${summary.preset} and seed ${summary.seed}.`,
     ...(classes ? [`Classes: ${listNames(classes)}`] : []),
@@ -26,7 +27,11 @@ export async function runInspect(
     ),
     ...describeDropped(model),
     ...(members.length > 0
-      ? ["", "Members:", ...aligned([["share", "RMSE", "epoch", "network"], ...members], "  ")]
+      ? [
+          "",
+          "Members:",
+          ...aligned([["share", taskOf(model).metric.name, "epoch", "member"], ...members], "  "),
+        ]
       : []),
     "",
     ...describeError(model),
@@ -48,7 +53,7 @@ function describeCalibration({ calibration }: Model): string[] {
   const least = 1 / (rows + 1);
   return [
     "",
-    `Calibration: conformal, on ${figure(rows)} held-out rows, which support levels from ${least.toPrecision(2)} to 1 − ${least.toPrecision(2)}.`,
+    `Calibrated on ${figure(rows)} held-out rows, which support levels from ${least.toPrecision(2)} to 1 − ${least.toPrecision(2)}.`,
     `Intervals ${adaptive > 0 ? "follow each row's noise" : "have one width for all rows"}${nonNegative ? ", and stop at zero" : ""}.`,
   ];
 }

@@ -14,7 +14,9 @@ export async function openModelFile(path: string, flags: ModelFlags): Promise<Mo
   const { engine, warnings } = await resolveEngine(flags.engine, flags.threads);
   printWarnings(warnings);
   try {
-    return loadModel(bytes, { plugins, engine, checkpoint: flags.checkpoint });
+    const model = loadModel(bytes, { plugins, engine, checkpoint: flags.checkpoint });
+    printWarnings(model.warnings);
+    return model;
   } catch (error) {
     if (isQuantabError(error)) error.message = `Cannot open ${path}. ${error.message}`;
     throw error;

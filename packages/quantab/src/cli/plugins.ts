@@ -22,7 +22,7 @@ export async function loadPlugins(modules: readonly string[] = []): Promise<HasD
     if (found.length === 0) {
       throw new UsageError(
         `${JSON.stringify(name)} exports no plugin. Export what defineObjective, defineBackbone, ` +
-          "defineOptimizer or defineLoader returns.",
+          "defineOptimizer, defineEstimator or defineLoader returns.",
         { code: "bad_plugin", module: name },
       );
     }

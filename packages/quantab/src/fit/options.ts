@@ -2,7 +2,6 @@
 import {
   type HasDefinition,
   isPlugin,
-  type PluginSpec,
   type Progress,
   type Table,
   type Task,
@@ -10,30 +9,11 @@ import {
   unknownName,
 } from "@quantab/core";
 import type { Rows } from "@quantab/model";
+import type { Configuration, MemberChoice } from "@quantab/portfolio";
 import type { Engine } from "@quantab/tensor/internal";
-import type { TrainingOptions } from "@quantab/training";
+import * as z from "zod/mini";
 
-/** A plugin by name, as `{ name, ...options }`, or the plugin or its factory itself. */
-export type PluginChoice = string | PluginSpec | HasDefinition;
-
-/** The names of the presets. */
-export type PresetName = "fast" | "default" | "best" | "paper";
-
-/** What decides the model: the part of the options that a configuration file holds. */
-export interface Configuration {
-  /** How much time to spend, or "paper" for the published protocol with nothing added. Default "default". */
-  readonly preset?: PresetName;
-  /** Replaces the preset's pack with this one model: a trained backbone or a foundation model. */
-  readonly backbone?: PluginChoice;
-  /** The loss of every network. */
-  readonly objective?: PluginChoice;
-  /** The update rule of every network. */
-  readonly optimizer?: PluginChoice;
-  /** The options of the training loop. */
-  readonly training?: Partial<TrainingOptions>;
-  /** Decides every draw. Default 0. */
-  readonly seed?: number;
-}
+export type { Configuration };
 
 /** What `fit` can be told. `Source` is what a table can be given as. */
 export interface FitOptions<Source = string | Rows> extends Configuration {
@@ -75,55 +55,59 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly onEpoch?: (predict: (rows: Table) => Promise<Float64Array>) => Promise<void>;
 }
 
-type Rule = readonly [expected: string, allows: (value: unknown) => boolean];
+/** What an option must be, in words and as a schema. */
+type Rule = readonly [expected: string, schema: z.ZodMiniType];
 
-const isObject = (value: unknown): boolean => typeof value === "object" && value !== null;
-const isText = (value: unknown): boolean => typeof value === "string";
-const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
-const COLUMN: Rule = ["a column's name", isText];
-const COLUMNS: Rule = ["a list of column names", isTexts];
-const FUNCTION: Rule = ["a function", (value) => typeof value === "function"];
+const [text, texts, object] = [z.string(), z.array(z.string()), z.looseObject({})];
+const COLUMN: Rule = ["a column's name", text];
+const COLUMNS: Rule = ["a list of column names", texts];
+const FUNCTION: Rule = ["a function", z.custom((value) => typeof value === "function")];
 const PLUGIN: Rule = [
   'a name, or an object with a "name" and options',
-  (value) => isText(value) || isPlugin(value) || isText((value as PluginSpec | null)?.name),
+  z.union([text, z.custom(isPlugin), z.looseObject({ name: text })]),
 ];
 
-const CONFIGURATION: Record<keyof Configuration, Rule> = {
-  preset: ["a preset's name", isText],
+const MEMBER: Record<keyof MemberChoice, Rule> = {
   backbone: PLUGIN,
   objective: PLUGIN,
   optimizer: PLUGIN,
-  training: ["an object of training options", isObject],
-  seed: ["a whole number", Number.isSafeInteger],
+  training: ["an object of training options", object],
+};
+
+const CONFIGURATION: Record<keyof Configuration, Rule> = {
+  preset: ["a preset's name", text],
+  ...MEMBER,
+  members: [
+    'a list of 1 to 100 members, such as [{"backbone": "mlp"}, "preset"]',
+    z.array(z.union([z.literal("preset"), object])).check(z.minLength(1), z.maxLength(100)),
+  ],
+  seed: ["a whole number", z.int()],
 };
 
 const OPTIONS: Record<keyof FitOptions, Rule> = {
   target: COLUMN,
   ...CONFIGURATION,
-  validation: ["a path or an array of rows", (value) => isText(value) || isObject(value)],
+  validation: ["a path or an array of rows", z.union([text, z.custom(Array.isArray), object])],
   categorical: COLUMNS,
   ignore: COLUMNS,
-  gaps: ['a list of texts, such as ["-999"]', isTexts],
-  sheet: ["a sheet's name", isText],
-  encoding: ["an encoding's name", isText],
+  gaps: ['a list of texts, such as ["-999"]', texts],
+  sheet: ["a sheet's name", text],
+  encoding: ["an encoding's name", text],
   weight: COLUMN,
   time: COLUMN,
   group: COLUMN,
-  task: ['"regression" or "classification"', (value) => value === "regression" || value === "classification"],
-  plugins: ["a list of plugins", (value) => Array.isArray(value) && value.every(isPlugin)],
-  engine: ["an engine or its name", (value) => isText(value) || isObject(value)],
-  threads: [
-    "a whole number from 1 to 1024",
-    (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= 1024,
-  ],
-  timeLimitMs: ["a positive number", (value) => typeof value === "number" && value > 0],
-  signal: ["an AbortSignal", (value) => isObject(value) && "aborted" in (value as object)],
+  task: ['"regression" or "classification"', z.enum(["regression", "classification"])],
+  plugins: ["a list of plugins", z.array(z.custom(isPlugin))],
+  engine: ["an engine or its name", z.union([text, object])],
+  threads: ["a whole number from 1 to 1024", z.int().check(z.minimum(1), z.maximum(1024))],
+  timeLimitMs: ["a positive number", z.union([z.number().check(z.positive()), z.literal(Infinity)])],
+  signal: ["an AbortSignal", z.object({ aborted: z.boolean() })],
   onProgress: FUNCTION,
   onEpoch: FUNCTION,
 };
 
 function check(what: string, rules: Record<string, Rule>, given: unknown): void {
-  if (!isObject(given) || Array.isArray(given)) {
+  if (!object.safeParse(given).success) {
     throw new UsageError(`The ${what}s must be an object.`, { code: "bad_option" });
   }
   for (const [name, value] of Object.entries(given as object)) {
@@ -133,14 +117,18 @@ function check(what: string, rules: Record<string, Rule>, given: unknown): void 
         name,
         Object.keys(rules).filter((known) => known !== "onEpoch"),
       );
-    const [expected, allows] = rules[name];
-    if (value === undefined || allows(value)) continue;
-    const shown = isObject(value) || isText(value) ? JSON.stringify(value).slice(0, 80) : String(value);
+    const [expected, schema] = rules[name];
+    if (value === undefined || schema.safeParse(value).success) continue;
+    const shown = ["object", "string"].includes(typeof value)
+      ? JSON.stringify(value).slice(0, 80)
+      : String(value);
     throw new UsageError(`The ${what} "${name}" must be ${expected}, not ${shown}.`, {
       code: "bad_option",
       option: name,
     });
   }
+  for (const member of (given as Configuration).members ?? [])
+    if (member !== "preset") check("member's key", MEMBER, member);
 }
 
 export function checkConfiguration(given: unknown): Configuration {

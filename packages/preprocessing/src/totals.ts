@@ -1,6 +1,6 @@
 import { type Column, selectRows, type Table, type Warning } from "@quantab/core";
 import { nameRows } from "@quantab/core/internal";
-import { findColumn } from "@quantab/preprocessing";
+import { findColumn } from "./names.js";
 
 /**
  * Leaves out a spreadsheet's last line of totals, whatever it is labelled: one that has a blank cell, and whose

@@ -2,28 +2,30 @@
 import { DataError, selectRows, type Table, takeRows, type Warning } from "@quantab/core";
 import { nameRows } from "@quantab/core/internal";
 import type { Chunk } from "@quantab/core/rows";
-import { conform } from "@quantab/preprocessing";
-import { readTarget } from "@quantab/preprocessing/internal";
-import type { Description } from "./file.js";
+import { conform } from "./conform.js";
+import { findColumn } from "./names.js";
+import { readingOf, type Schema } from "./schema.js";
+import type { TargetRules } from "./target.js";
 
 export interface LabelledRows {
   readonly features: Table;
   /** Numbers, or class positions, of which −1 is a class that the model does not know. */
   readonly targets: Float64Array;
+  /** Each row's position in the table. */
+  readonly kept: Int32Array;
   readonly warnings: Warning[];
 }
 
 /** The rows that have a target, conformed to the schema. */
-export function labelled(
-  table: Chunk,
-  description: Pick<Description, "target" | "classes" | "schema">,
-): LabelledRows & { readonly kept: Int32Array } {
-  const { name, values, warnings: ofTarget } = readTarget(table, description);
+export function readLabelled(table: Chunk, task: TargetRules, schema: Schema): LabelledRows {
+  const column = findColumn(table, task.target, "target");
+  const { name } = column;
+  const { values, warnings: ofTarget } = task.readTargets(column, readingOf(table, schema), schema);
   const all = Int32Array.from(values.keys());
   const kept = all.filter((row) => !Number.isNaN(values[row]));
   if (kept.length === 0)
     throw new DataError(`No row has a value for the target ${JSON.stringify(name)}.`, { code: "no_targets" });
-  const { table: features, warnings } = conform(table, description.schema);
+  const { table: features, warnings } = conform(table, schema);
   if (kept.length === table.rows)
     return { kept, features, targets: values.slice(), warnings: [...ofTarget, ...warnings] };
 

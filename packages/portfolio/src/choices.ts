@@ -18,7 +18,7 @@ import {
 import { objectives } from "@quantab/objectives";
 import { optimizers } from "@quantab/optimizers";
 import { TRAINING_OPTIONS, type TrainingOptions } from "@quantab/training";
-import type { Configuration, PluginChoice, PresetName } from "./options.js";
+import type { Configuration, MemberChoice, PluginChoice, PresetName } from "./configuration.js";
 
 /** The built-in plugins that run anywhere. */
 export const TRAINED_PLUGINS: readonly HasDefinition[] = [
@@ -30,9 +30,8 @@ export const TRAINED_PLUGINS: readonly HasDefinition[] = [
 
 const PRESETS: readonly PresetName[] = ["fast", "default", "best", "paper"];
 
-/** What the user chose. Whatever is absent is the preset's to fill. */
-export interface Chosen {
-  readonly preset: PresetName;
+/** What the user chose for one member. Whatever is absent is the preset's to fill. */
+export interface ChosenMember {
   readonly estimator?: Estimator;
   readonly backbone?: Backbone;
   readonly objective?: Objective;
@@ -40,24 +39,50 @@ export interface Chosen {
   readonly training: Partial<TrainingOptions>;
 }
 
+export interface Chosen extends ChosenMember {
+  readonly preset: PresetName;
+  readonly members?: readonly (ChosenMember | "preset")[];
+}
+
 export function choose(configuration: Configuration, plugins: readonly HasDefinition[] = []): Chosen {
-  const { preset = "default", training = {} } = configuration;
+  const { preset = "default", members } = configuration;
   if (!PRESETS.includes(preset)) throw unknownName("preset", preset, PRESETS);
-  resolveOptions("training", TRAINING_OPTIONS, training);
   const known = [...TRAINED_PLUGINS, ...plugins];
-  const model = build(configuration.backbone, ["backbone", "estimator"], known);
-  if (model?.definition.kind === "estimator") {
-    const refused = (["objective", "optimizer", "training"] as const).find((name) => configuration[name]);
-    if (!refused) return { preset, estimator: model as Estimator, training };
-    const message = `The option "${refused}" does not apply to "${model.name}", which is not trained from scratch.`;
-    throw new UsageError(message, { code: "bad_option", option: refused });
+  const shared = chooseMember(configuration, known);
+  if (!members) return { preset, ...shared };
+  if (configuration.backbone) {
+    const message = 'Give "backbone" for one model, or "members" for an ensemble, and not both.';
+    throw new UsageError(message, { code: "bad_option", option: "members" });
   }
   return {
     preset,
+    ...shared,
+    members: members.map((member) => (member === "preset" ? member : chooseMember(member, known, shared))),
+  };
+}
+
+function chooseMember(
+  choice: MemberChoice,
+  known: readonly HasDefinition[],
+  shared?: ChosenMember,
+): ChosenMember {
+  const { training = {} } = choice;
+  resolveOptions("training", TRAINING_OPTIONS, training);
+  const model = build(choice.backbone, ["backbone", "estimator"], known);
+  if (model?.definition.kind === "estimator") {
+    const refused = (["objective", "optimizer", "training"] as const).find((name) => choice[name]);
+    if (!refused) return { estimator: model as Estimator, training };
+    const message = `The option "${refused}" does not apply to "${model.name}", which is no network trained from scratch.`;
+    throw new UsageError(message, { code: "bad_option", option: refused });
+  }
+  return {
     backbone: model as Backbone | undefined,
-    objective: build(configuration.objective, ["objective"], known) as Objective | undefined,
-    optimizer: build(configuration.optimizer, ["optimizer"], known) as Optimizer | undefined,
-    training: Object.fromEntries(Object.entries(training).filter(([, value]) => value !== undefined)),
+    objective: (build(choice.objective, ["objective"], known) as Objective | undefined) ?? shared?.objective,
+    optimizer: (build(choice.optimizer, ["optimizer"], known) as Optimizer | undefined) ?? shared?.optimizer,
+    training: {
+      ...shared?.training,
+      ...Object.fromEntries(Object.entries(training).filter(([, value]) => value !== undefined)),
+    },
   };
 }
 

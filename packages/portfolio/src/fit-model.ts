@@ -1,0 +1,155 @@
+/** The one path from clean rows to a model: folds, members, selection, calibration. */
+import {
+  createGenerator,
+  DataError,
+  deviation,
+  type Estimate,
+  listNames,
+  type PhaseCost,
+  type Table,
+  UsageError,
+  type Warning,
+} from "@quantab/core";
+import { concatenate, takeLabelled } from "@quantab/core/internal";
+import type { Example } from "@quantab/evaluation";
+import type { LearningTask } from "@quantab/evaluation/tasks/internal";
+import type { Model } from "@quantab/model";
+import {
+  createAssembly,
+  createModel,
+  type Ensemble,
+  type EnsemblePredictor,
+  measureGaps,
+  openEnsemble,
+} from "@quantab/model/internal";
+import type { Prepared } from "@quantab/preprocessing/internal";
+import type { Chosen } from "./choices.js";
+import { cutFolds } from "./folds.js";
+import type { FitEnvironment, FoldRows } from "./member.js";
+import { type Candidate, portfolioOf } from "./presets.js";
+import { select } from "./select.js";
+import { summarise } from "./summary.js";
+import { trainAll } from "./train.js";
+
+/** More held-out rows than this would take time and hardly move a quantile. */
+const MOST_CALIBRATION_ROWS = 10_000;
+
+/** A model, and what only its fit knows. */
+export interface Fresh {
+  readonly model: Model;
+  readonly warnings: Warning[];
+  readonly examples: Example[];
+  readonly costs: PhaseCost[];
+}
+
+export async function fitModel(
+  prepared: Prepared<LearningTask>,
+  chosen: Chosen,
+  options: Omit<FitEnvironment, "task" | "schema">,
+): Promise<Fresh> {
+  const { task, schema, dropped, train, validation } = prepared;
+  const { engine, seed, signal } = options;
+  if (schema.columns.length === 0 && train.targets.some((value) => value !== train.targets[0]))
+    throw noFeatures(prepared);
+  const { candidates, folds: count, mostWeights, clamps } = portfolioOf(chosen, prepared, seed);
+  for (const candidate of candidates) checkCandidate(candidate, prepared);
+  const cut = cutFolds(prepared, count, seed);
+  const { offers, warnings: ofTraining } = await trainAll(candidates, cut.folds, {
+    ...options,
+    task,
+    schema,
+  });
+
+  options.report({ phase: "calibrating", fraction: 1 });
+  const nonNegative = [train, validation].every((part) => !part?.targets.some((value) => value < 0));
+  const selection = select(offers, task, { seed, mostWeights, nonNegative: nonNegative && clamps });
+  const kept = offers
+    .map(({ folds }, i) => ({ folds, share: selection.shares[i] }))
+    .filter(({ share }) => share > 0);
+  const reached = [...kept[0].folds.keys()];
+
+  /** The selected members' models from some folds, which count equally. */
+  const assemble = (folds: readonly number[]): { ensemble: Ensemble; predictor: EnsemblePredictor } => {
+    const assembly = createAssembly();
+    for (const offer of kept)
+      for (const fold of folds) offer.folds[fold].addTo(assembly, offer.share / folds.length);
+    const { ensemble, plugins } = assembly.finish(nonNegative && clamps);
+    return { ensemble, predictor: openEnsemble(ensemble, schema, { plugins, engine }) };
+  };
+
+  // Each fold's models predict the rows that they did not learn from, as the saved model would.
+  const parts: { estimate: Estimate; targets: Float64Array }[] = [];
+  for (const fold of reached) {
+    const { estimate, targets } = kept[0].folds[fold].heldOut;
+    if (estimate) {
+      parts.push({ estimate, targets });
+      continue;
+    }
+    const order = createGenerator(seed).fork("calibration").permutation(targets.length);
+    const rows = (cut.folds[fold] as Required<FoldRows>).validation;
+    const sample = takeLabelled(rows, order.subarray(0, Math.ceil(MOST_CALIBRATION_ROWS / reached.length)));
+    const { predictor } = assemble([fold]);
+    parts.push({
+      ...sample,
+      estimate: await predictor.estimateAsync(sample.table, { spread: true }).finally(predictor.dispose),
+    });
+  }
+  const calibrated = task.calibrate(joinParts(parts), { train, nonNegative });
+
+  const { ensemble, predictor } = assemble(reached);
+  const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
+  const gaps = await measureGaps(train.table, deviation(train.targets), signal?.aborted ? undefined : probe);
+  const summary = {
+    preset: chosen.preset,
+    seed,
+    rows: train.targets.length,
+    dropped,
+    ...summarise(task, candidates, cut, offers, selection),
+  };
+  const { target, classes } = task;
+  const ofMembers = kept.flatMap(({ folds }) => folds[0].warnings.filter(({ code }) => code !== "diverged"));
+  const message =
+    "On the held-out rows, the model does no better than the baseline, which ignores every column.";
+  const ofError =
+    summary.validationError > summary.baselineError ? [{ code: "no_better_than_baseline", message }] : [];
+  return {
+    model: createModel(
+      { target, classes, schema, ...ensemble, ...calibrated.stored, gaps, summary },
+      predictor,
+    ),
+    warnings: [...ofTraining, ...ofMembers, ...ofError, ...calibrated.warnings],
+    examples: calibrated.examples,
+    costs: kept.flatMap(({ folds }) => folds[0].costs ?? []),
+  };
+}
+
+function joinParts(parts: readonly { estimate: Estimate; targets: Float64Array }[]): (typeof parts)[number] {
+  const knots = parts.map(({ estimate }) => estimate.knots);
+  return {
+    estimate: {
+      values: concatenate(parts.map(({ estimate }) => estimate.values)),
+      knots: knots.every((own) => !!own) ? concatenate(knots) : undefined,
+    },
+    targets: concatenate(parts.map(({ targets }) => targets)),
+  };
+}
+
+function checkCandidate({ name, tasks, weighted }: Candidate, { task, train }: Prepared<LearningTask>): void {
+  if (!tasks.includes(task.name)) {
+    throw new UsageError(`"${name}" cannot do ${task.name}.`, { code: "bad_option", option: "task" });
+  }
+  if (train.weights && !weighted) {
+    throw new UsageError(`The option "weight" does not apply to "${name}".`, {
+      code: "bad_option",
+      option: "weight",
+    });
+  }
+}
+
+function noFeatures({ task, dropped }: Prepared): DataError {
+  const names = dropped.map(({ name }) => name);
+  const why = names.length > 0 ? ` These are empty, constant or identifiers: ${listNames(names)}.` : "";
+  return new DataError(`No column is left to predict ${JSON.stringify(task.target)} from.${why}`, {
+    code: "no_features",
+  });
+}

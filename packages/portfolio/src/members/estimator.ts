@@ -1,0 +1,54 @@
+/** An estimator plugin, such as a foundation model, as a member. */
+import { type Estimate, type Estimator, KNOT_LEVELS, UsageError } from "@quantab/core";
+import type { Member } from "../member.js";
+
+/** A member that is `alone` may judge itself on rows of its own choice. In an ensemble, all must use the same. */
+export function estimatorMember(estimator: Estimator, alone: boolean): Member {
+  const { name, tasks, weighted = false } = estimator;
+  return {
+    name,
+    tasks,
+    weighted,
+    cost: Infinity,
+    async learn({ train, validation }, { task, engine, seed, signal, timeLimitMs, report }) {
+      const context = { task: task.name, classes: task.classes?.length ?? 0, train, validation };
+      const fitted = await estimator.fit({ ...context, engine, seed, signal, timeLimitMs, report });
+      let { heldOut } = fitted;
+      const same =
+        heldOut.targets.length === validation?.targets.length &&
+        !heldOut.source &&
+        heldOut.targets.every((target, row) => target === validation.targets[row]);
+      if (!alone && validation && !same) {
+        const estimate = await estimator
+          .restore(fitted, { engine })
+          .estimateAsync(validation.table, { spread: false });
+        heldOut = { estimate, targets: validation.targets };
+      }
+      const { estimate, targets } = heldOut;
+      check(name, estimate, targets.length, context.classes || 1);
+      const weights = alone && !same ? undefined : validation?.weights;
+      return [
+        {
+          heldOut: {
+            ...(alone && heldOut),
+            targets,
+            weights,
+            reduced: task.reduce(estimate.values, targets),
+          },
+          size: Object.values(fitted.tensors).reduce((total, { data }) => total + data.length, 0),
+          parts: alone ? [] : [{ label: name, share: 1, epoch: 0 }],
+          ...{ notes: fitted.notes, costs: fitted.costs, warnings: fitted.warnings },
+          addTo: (assembly, share) => assembly.addEstimator(estimator, fitted, share),
+        },
+      ];
+    },
+  };
+}
+
+function check(name: string, { values, knots }: Estimate, rows: number, width: number): void {
+  const holds = (numbers: Float64Array, count: number): boolean =>
+    numbers?.length === count && numbers.every(Number.isFinite);
+  if (holds(values, rows * width) && (!knots || holds(knots, rows * KNOT_LEVELS.length))) return;
+  const message = `"${name}" must give ${width} finite ${width > 1 ? "values" : "value"} for each row, and ${KNOT_LEVELS.length} knots or none.`;
+  throw new UsageError(message, { code: "bad_plugin" });
+}

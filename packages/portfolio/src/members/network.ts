@@ -1,0 +1,133 @@
+/** A network, or a backbone's pack of them, as a member. */
+import type { Inputs, Labelled, Pack, Stored, Table } from "@quantab/core";
+import { corrected } from "@quantab/core/internal";
+import { blend } from "@quantab/ensembles";
+import { conform, type EncoderOptions, encode, fitEncoder } from "@quantab/preprocessing";
+import {
+  type Outcome,
+  type Recipe,
+  type Split,
+  trainNetwork,
+  trainPack,
+  type WatchedContext,
+} from "@quantab/training";
+import { findCorrection, predictWith } from "@quantab/training/internal";
+import type { FoldRows, Learnt, Member } from "../member.js";
+
+/** One network, or with `pack` several that are trained together, and the preprocessing that feeds them. */
+export interface NetworkDesign {
+  readonly recipes: readonly Recipe[];
+  readonly pack?: Pack;
+  readonly encoder: EncoderOptions;
+  /** Whether its last epoch enters beside its best. Networks that overfit alone can be the better ones in a mean. */
+  readonly offersLast?: boolean;
+  /** Whether its predictions are corrected, so that their mean is the mean target. */
+  readonly matchesMean?: boolean;
+}
+
+type Encoded = Split & { readonly encoder: Stored };
+
+export function networkMember(design: NetworkDesign): Member {
+  const { recipes, pack } = design;
+  const [{ backbone, objective, training }] = recipes;
+  return {
+    name: `${objective.name} on ${backbone.name}`,
+    tasks: ["regression"],
+    weighted: true,
+    cost: recipes.length * training.epochs * (training.epochSteps || 1) || Infinity,
+    async learn(fold, { engine, signal, key, threads, schema, onEpoch, inspect }) {
+      const split = encoded(fold, design.encoder);
+      const inspected = new WeakMap<Table, Inputs>();
+      const inputsOf = (rows: Table): Inputs => {
+        const inputs = inspected.get(rows) ?? encode(conform(rows, schema).table, split.encoder);
+        inspected.set(rows, inputs);
+        return inputs;
+      };
+      const context: WatchedContext = {
+        ...{ engine, signal, seed: key, threads },
+        async onEpoch(epoch, error, trainer) {
+          onEpoch(epoch, error, epoch / training.epochs);
+          if (trainer) await inspect?.((rows) => trainer.predict(inputsOf(rows)));
+        },
+      };
+      const { last, ...best } = await (pack
+        ? trainPack(recipes, pack, split, context)
+        : trainNetwork(recipes[0], split, context));
+      const offers = [await learntOf(best, design, split, context)];
+      if (last && design.offersLast)
+        offers.push(await learntOf({ ...best, picks: [last], warnings: [] }, design, split, context));
+      return offers;
+    },
+  };
+}
+
+/** Members that want the same encoder of the same fold share it. */
+const encodings = new WeakMap<FoldRows, Map<string, Encoded>>();
+
+function encoded(fold: FoldRows, options: EncoderOptions): Encoded {
+  const known = encodings.get(fold) ?? new Map<string, Encoded>();
+  const key = JSON.stringify(options);
+  if (!known.has(key)) {
+    const { train, validation } = fold as Record<keyof FoldRows, Labelled>;
+    const { encoder, inputs } = fitEncoder(train.table, train.targets, options);
+    const fresh = {
+      encoder,
+      train: { ...train, inputs },
+      validation: { ...validation, inputs: encode(validation.table, encoder) },
+    };
+    encodings.set(fold, known.set(key, fresh));
+  }
+  return known.get(key) as Encoded;
+}
+
+async function learntOf(
+  { picks, curve, warnings }: Outcome,
+  { recipes, pack, matchesMean }: NetworkDesign,
+  { encoder, train, validation }: Encoded,
+  context: WatchedContext,
+): Promise<Learnt> {
+  const shares = picks.map(({ share }) => share);
+  const predict = async (rows: Inputs): Promise<Float64Array> => {
+    const each: Float64Array[] = [];
+    for (const { snapshot, weights } of picks)
+      each.push(await predictWith(snapshot.network, weights, rows, context));
+    return blend(each, shares);
+  };
+  const correction = matchesMean ? await findCorrection(train, predict, context.seed) : undefined;
+  const predictions = blend(
+    picks.map(({ snapshot }) => snapshot.predictions),
+    shares,
+  );
+  const members = picks.map(({ snapshot: { network }, weights, share }) => ({
+    network,
+    weights,
+    encoder: 0,
+    share,
+    correction,
+  }));
+  return {
+    heldOut: {
+      targets: validation.targets,
+      weights: validation.weights,
+      reduced: predictions.map((value) => corrected(value, correction)),
+    },
+    size: picks
+      .flatMap(({ weights }) => Object.values(weights))
+      .reduce((total, { data }) => total + data.length, 0),
+    parts: picks.map(({ member, share, snapshot: { epoch, error } }) => ({
+      ...{ label: labelOf(recipes[member]), share, epoch },
+      ...(pack && { position: member, error }),
+    })),
+    curve,
+    warnings,
+    addTo: (assembly, share) => assembly.addNetworks({ encoders: [encoder], members, offset: 0 }, share),
+  };
+}
+
+function labelOf({ backbone, objective, logShift }: Recipe): string {
+  const [own] = (backbone.given.configurations as (typeof backbone.given)[] | undefined) ?? [backbone.given];
+  const settings = Object.entries(own ?? {}).map(
+    ([name, value]) => `${name} ${typeof value === "number" ? Number(value.toPrecision(3)) : value}`,
+  );
+  return `${objective.name}${logShift === undefined ? "" : " of the logarithm"} on ${[backbone.name, ...settings].join(", ")}`;
+}

@@ -1,0 +1,41 @@
+/** What a model says of its own fit. */
+import { concatenate } from "@quantab/core/internal";
+import type { LearningTask } from "@quantab/evaluation/tasks/internal";
+import type { MemberSummary, Summary } from "@quantab/model";
+import type { FoldRows } from "./member.js";
+import type { Candidate } from "./presets.js";
+import type { Selection } from "./select.js";
+import type { Offer } from "./train.js";
+
+export function summarise(
+  task: LearningTask,
+  candidates: readonly Candidate[],
+  { folds, description }: { folds: readonly FoldRows[]; description: string },
+  offers: readonly Offer[],
+  { shares, errors, error, errorOf }: Selection,
+): Omit<Summary, "preset" | "seed" | "rows" | "dropped"> {
+  const lead = offers[shares.indexOf(Math.max(...shares))].folds;
+  const { source = lead.length < folds.length ? `${lead.length} of ${description}` : description, seen } =
+    lead[0].heldOut;
+  const baselines = lead.map(({ heldOut: { targets } }, fold) => {
+    const row = task.baseline(folds[fold].train);
+    return task.reduce(
+      new Float64Array(targets.length * row.length).map((_, i) => row[i % row.length]),
+      targets,
+    );
+  });
+  const members = offers.flatMap(({ position, folds: [{ parts }] }, i): MemberSummary[] =>
+    shares[i] > 0 || candidates[position].listed
+      ? parts.map((part) => ({ position, error: errors[i], ...part, share: shares[i] * part.share }))
+      : [],
+  );
+  return {
+    heldOut: seen ? `${source}; they also chose the model, so new ones may score worse` : source,
+    heldOutRows: lead.reduce((total, { heldOut }) => total + heldOut.targets.length, 0),
+    validationError: error,
+    baselineError: errorOf(concatenate(baselines)),
+    curve: lead[0].curve ?? [],
+    members,
+    notes: offers.flatMap(({ folds: [{ notes = [] }] }, i) => (shares[i] > 0 ? notes : [])),
+  };
+}
