@@ -103,7 +103,8 @@ export function prepare<Rules extends TargetRules>(
   const validation =
     tables.validation &&
     inValidation(tables.validation, (given) => {
-      const { table, warnings } = withoutTotals(given, options.target);
+      // A column that no validation row has is a mistake, and no run of gaps.
+      const { table, warnings } = withoutTotals({ ...given, keyed: false }, options.target);
       const rows = read(
         table,
         table.columns.some(({ name }) => nameKey(name) === nameKey(weight ?? "")),

@@ -18,8 +18,8 @@ export async function analyse(
   settings: OptionValues,
 ): Promise<{ model: FittedModel; analysis: Json }> {
   const { target, categorical, ignore, plugins, engine, threads, signal, seed = 0 } = options;
-  const { preset, backbone, estimator } = choose(options, withBuiltIns(plugins));
-  if (estimator || (backbone ? backbone.pack : preset !== "paper")) {
+  const { preset, backbone, estimator, members } = choose(options, withBuiltIns(plugins));
+  if (estimator || members || (backbone ? backbone.pack : preset !== "paper")) {
     return { model: await fit(dataset.train, options), analysis: null };
   }
   return watchFit(dataset, checkSettings(settings), {

@@ -24,9 +24,8 @@ function firstCells({ columns: [column] }, schema) {
 
 /** What a fit makes of the first feature, and `later`, which reads it from a file or from an array of rows. */
 async function learn(source, options = {}) {
-  const found = prepare({ train: await tableOf(source) }, { target: "y", ...options }, (column) =>
-    inferTask(column, options),
-  );
+  const tables = { train: await tableOf(source), validation: options.validation };
+  const found = prepare(tables, { target: "y", ...options }, (column) => inferTask(column, options));
   const prepared = { ...found, target: found.task.target, classes: found.task.classes };
   const schema = checkSchema(JSON.parse(JSON.stringify(prepared.schema)));
   const names = schema.columns.map(({ name }) => name);

@@ -40,12 +40,13 @@ describe("a preset's pack", async () => {
     expect(batch.predictions[7]).toBeCloseTo(model.predict(unseen)[7], 1);
   });
 
-  test("matches columns by name, and names one that is missing", () => {
+  test("matches columns by name, and names one that is missing", async () => {
     const reversed = unseen.map((row) =>
       Object.fromEntries([["extra", 1], ...Object.entries(row).reverse()]),
     );
     expect(model.predict(reversed)).toEqual(model.predict(unseen));
-    expect(() => model.predict(unseen.map(({ Island, ...rest }) => rest))).toThrow(/"Island"/);
+    const { warnings } = await model.predictAsync(unseen.map(({ Island, ...rest }) => rest));
+    expect(warnings).toContainEqual(expect.objectContaining({ code: "missing_column", column: "Island" }));
     expect(model.predict([])).toEqual([]);
   });
 
@@ -132,7 +133,7 @@ test.each([
   [{ traget: MASS }, /no option "traget".*"target"/],
   [{ target: MASS, seed: "1" }, /"seed" must be a whole number/],
   [{ target: MASS, training: { epoch: 3 } }, /no training option "epoch".*"epochs"/],
-  [{ target: MASS, task: "classification" }, /needs a foundation backbone/],
+  [{ target: MASS, task: "classification" }, /cannot do classification/],
   [{ target: MASS, weight: MASS }, /both the target and the weight/],
   [{ target: MASS, validation: [{ [MASS]: 1 }] }, /In the validation rows.*"Species"/],
 ])("refuses %j", async (options, message) => {
