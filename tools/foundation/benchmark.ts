@@ -6,7 +6,7 @@
 import { parseArgs } from "node:util";
 import { type Labelled, quantileOfSorted } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
-import { tabicl } from "@quantab/foundation";
+import { plainTabicl } from "@quantab/foundation";
 import { startPeer } from "../bench/peer.js";
 import { drawLabelled } from "../bench/table.js";
 
@@ -31,7 +31,7 @@ function milliseconds(work: () => unknown): number {
 
 const threads = Number(flags.threads);
 const engine = createNativeEngine({ threads });
-const estimator = tabicl({ checkpoint, views: 1 });
+const estimator = plainTabicl({ checkpoint, views: 1 });
 const [train, queries, single] = [Number(rows), QUERIES, 1].map((count) => drawLabelled(count, COLUMNS));
 const job = { task: "regression", classes: 0, train, validation: single, seed: 0 } as const;
 const fitted = await estimator.fit({ ...job, engine, report: () => undefined });

@@ -15,8 +15,8 @@ const estimator = tabicl({ checkpoint, ...recipe });
 const [validation, queries] = [200, 1000].map((rows) => drawLabelled(rows, COLUMNS));
 
 for (const rows of [10_000, 100_000]) {
-  const job = { task: "regression", classes: 0, train: drawLabelled(rows, COLUMNS), validation } as const;
-  const fitted = await estimator.fit({ ...job, seed: 0, engine, report: () => undefined });
+  const base = { task: "regression", classes: 0, train: drawLabelled(rows, COLUMNS), validation } as const;
+  const fitted = await estimator.fit({ ...base, seed: 0, engine, report: () => undefined });
   const predictor = estimator.restore(fitted, { engine });
   const began = performance.now();
   await predictor.estimateAsync(queries.table, { spread: false });

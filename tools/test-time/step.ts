@@ -9,7 +9,7 @@ import { openPretrained, tabiclFamily } from "@quantab/foundation/internal";
 import { startAdapter } from "../../packages/test-time/src/adaptation/adapters.js";
 import { batchesOf, drawEpisode } from "../../packages/test-time/src/adaptation/episodes.js";
 import { Stepper } from "../../packages/test-time/src/adaptation/step.js";
-import type { Split } from "../../packages/test-time/src/rows.js";
+import type { Holdout } from "../../packages/test-time/src/rows.js";
 import { startPeer } from "../bench/peer.js";
 import { drawLabelled } from "../bench/table.js";
 
@@ -26,7 +26,7 @@ type Cost = [milliseconds: number, peakBytes: number];
 
 async function ourStep(): Promise<Cost> {
   const began = performance.now();
-  await stepper.step(batchesOf(host, drawEpisode(host, source, ROWS, generator) as Split), 1);
+  await stepper.step(batchesOf(host, drawEpisode(host, source, ROWS, generator) as Holdout), 1);
   return [performance.now() - began, 1024 * process.resourceUsage().maxRSS];
 }
 

@@ -1,11 +1,11 @@
-/** Estimates a job's memory from the shapes alone, before anything runs. */
+/** Estimates a workload's memory from the shapes alone, before anything runs. */
 import { totalmem } from "node:os";
 import { UsageError } from "@quantab/core";
 import { digitCount } from "./context/class-tree.js";
 import { footprint } from "./network/forward.js";
 import type { Network } from "./network/stages.js";
 
-export interface Job {
+export interface Workload {
   readonly title: string;
   readonly network: Network;
   /** On the engine, and in the file if that is read whole. */
@@ -37,36 +37,36 @@ export function limitBytes(limitMb: number): number {
   return limitMb * 1e6 || Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
-/** About how many of the job's rows fit as one context. */
-export function rowsThatFit(job: Job, limitMb: number): number {
-  let rows = job.rows;
-  while (rows > 0 && bytesFor(job, rows).leastBytes > limitBytes(limitMb)) rows = Math.floor(rows * 0.8);
+/** About how many of the workload's rows fit as one context. */
+export function rowsThatFit(workload: Workload, limitMb: number): number {
+  let rows = workload.rows;
+  while (rows > 0 && bytesFor(workload, rows).leastBytes > limitBytes(limitMb)) rows = Math.floor(rows * 0.8);
   return rows;
 }
 
-/** Refuses a job that cannot fit. */
-export function planMemory(job: Job, limitMb: number): Budget {
+/** Refuses a workload that cannot fit. */
+export function planMemory(workload: Workload, limitMb: number): Budget {
   const limit = limitBytes(limitMb);
-  const { leastBytes, cacheBytes } = bytesFor(job, job.rows);
+  const { leastBytes, cacheBytes } = bytesFor(workload, workload.rows);
   if (leastBytes > limit) {
-    const rows = rowsThatFit(job, limitMb);
+    const rows = rowsThatFit(workload, limitMb);
     const advice =
       rows > 0
         ? `Use a sample of about ${rows} rows, --context attention, --columns, or a trained backbone such as tabm.`
         : "No number of rows fits: use fewer columns, a smaller backbone, or a machine with more memory.";
     throw new UsageError(
-      `${job.title} needs about ${showBytes(leastBytes)} for ${job.rows} rows of ${job.columns} columns, and the ` +
+      `${workload.title} needs about ${showBytes(leastBytes)} for ${workload.rows} rows of ${workload.columns} columns, and the ` +
         `limit is ${showBytes(limit)}. ${advice}`,
       { code: "out_of_memory", neededBytes: leastBytes, limitBytes: limit },
     );
   }
   // The least already holds one cache, so a lone view always keeps its own.
   const spare = Math.max(0, Math.floor((CACHE_SHARE * limit - leastBytes) / cacheBytes));
-  return { leastBytes, cacheBytes, cachedViews: spare >= job.views - 1 ? job.views : spare };
+  return { leastBytes, cacheBytes, cachedViews: spare >= workload.views - 1 ? workload.views : spare };
 }
 
 function bytesFor(
-  { network, weightBytes, columns, classes }: Job,
+  { network, weightBytes, columns, classes }: Workload,
   rows: number,
 ): Omit<Budget, "cachedViews"> {
   const { cache, widest, token } = footprint(network, rows, columns);

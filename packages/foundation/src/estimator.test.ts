@@ -12,12 +12,12 @@ import {
   scratchFile,
   scratchFolder,
 } from "./fixtures/tables.js";
-import { tabfm, tabicl, tabpfn } from "./index.js";
+import { plainTabfm, plainTabicl, plainTabpfn } from "./index.js";
 
 const REGRESSOR = fixturePath("tiny-regressor.ckpt");
 const CLASSIFIER = fixturePath("tiny-classifier.ckpt");
-const regressor = tabicl({ checkpoint: REGRESSOR, views: 2 });
-const classifier = tabicl({ checkpoint: CLASSIFIER, views: 2 });
+const regressor = plainTabicl({ checkpoint: REGRESSOR, views: 2 });
+const classifier = plainTabicl({ checkpoint: CLASSIFIER, views: 2 });
 const small = sample("small", 12, 2, ([a, b]) => a - b);
 const engine = referenceEngine();
 
@@ -116,7 +116,7 @@ describe("prediction", () => {
   test("is the same with no room for caches, and then keeps none", async () => {
     const watched = watchedEngine();
     const tight = await fitted(
-      tabicl({ checkpoint: REGRESSOR, views: 2, memoryLimitMb: 300 }),
+      plainTabicl({ checkpoint: REGRESSOR, views: 2, memoryLimitMb: 300 }),
       small,
       watched,
     );
@@ -144,7 +144,7 @@ describe("fit", () => {
       if (fraction === 0.5) queueMicrotask(() => controller.abort());
     };
     const context = fitContext(small, { engine: watched.engine, signal: controller.signal, report });
-    const stopped = await tabicl({ checkpoint: REGRESSOR, views: 4 }).fit(context);
+    const stopped = await plainTabicl({ checkpoint: REGRESSOR, views: 4 }).fit(context);
     expect(watched.counts.residents).toBe(0);
     const { state, heldOut } = await regressor.fit(fitContext(small));
     expect([stopped.state, stopped.heldOut]).toEqual([state, heldOut]);
@@ -153,7 +153,7 @@ describe("fit", () => {
   test("refuses a job that cannot fit before anything is on the engine, and says what would", async () => {
     const watched = watchedEngine();
     const large = sample("large", 20_000, 20, ([a]) => a);
-    const job = tabicl({ checkpoint: REGRESSOR, memoryLimitMb: 300 }).fit(fitContext(large, watched));
+    const job = plainTabicl({ checkpoint: REGRESSOR, memoryLimitMb: 300 }).fit(fitContext(large, watched));
     await expect(job).rejects.toThrow(
       /needs about \d+ MB for 20000 rows of 20 columns.*300 MB.*sample of about \d+ rows/,
     );
@@ -166,20 +166,23 @@ describe("fit", () => {
     await expect(regressor.fit(fitContext(train, { classes: 2 }))).rejects.toThrow(/holds no classifier/);
   });
 
-  test.each([tabpfn, tabfm])("never fetches non-commercial weights, and says why", async (model) => {
-    await expect(model().fit(fitContext(small))).rejects.toThrow(/non-commercial.*--checkpoint/);
-  });
+  test.each([plainTabpfn, plainTabfm])(
+    "never fetches non-commercial weights, and says why",
+    async (model) => {
+      await expect(model().fit(fitContext(small))).rejects.toThrow(/non-commercial.*--checkpoint/);
+    },
+  );
 });
 
 describe("a saved model", () => {
   test("finds its checkpoint by the override, or where it was, and refuses any other", async () => {
     const path = join(scratchFolder(), "copy.ckpt");
     copyFileSync(REGRESSOR, path);
-    const original = tabicl({ checkpoint: path, views: 2 });
+    const original = plainTabicl({ checkpoint: path, views: 2 });
     const model = await fitted(original, small);
     const again = (estimator: Estimator) =>
       estimator.restore(model, { engine }).estimate(small.table, { spread: true });
-    expect(again(tabicl())).toEqual(model.predict());
+    expect(again(plainTabicl())).toEqual(model.predict());
     expect(() => again(classifier)).toThrow(
       /tiny-classifier.ckpt is a different checkpoint.*SHA-256 is [0-9a-f]{64}/,
     );
@@ -208,8 +211,8 @@ describe("a saved model", () => {
 
 describe.each([
   { name: "tabicl", make: () => regressor },
-  { name: "tabpfn", make: () => tabpfn({ checkpoint: fixturePath("tabpfn-noise.ckpt"), views: 2 }) },
-  { name: "tabfm", make: () => tabfm({ checkpoint: scratchFile(noiseTabfm("regression")), views: 2 }) },
+  { name: "tabpfn", make: () => plainTabpfn({ checkpoint: fixturePath("tabpfn-noise.ckpt"), views: 2 }) },
+  { name: "tabfm", make: () => plainTabfm({ checkpoint: scratchFile(noiseTabfm("regression")), views: 2 }) },
 ])("$name, on a degenerate table,", ({ name, make }) => {
   test("ignores a blank column, and warns of a non-commercial licence", async () => {
     const blank = numberTable([new Array(12).fill(Number.NaN)]).columns;
@@ -263,7 +266,7 @@ test("a class of one row stays in the context, and a table of nothing else is re
 });
 
 test("TabFM takes more classes than its head has", async () => {
-  const estimator = tabfm({ checkpoint: scratchFile(noiseTabfm("classification")), views: 1 });
+  const estimator = plainTabfm({ checkpoint: scratchFile(noiseTabfm("classification")), views: 1 });
   const train = {
     ...sample("many", 24, 2, () => 0),
     targets: new Float64Array(24).map((_, row) => row % 12),
@@ -274,7 +277,7 @@ test("TabFM takes more classes than its head has", async () => {
 });
 
 test("of 1,400 columns, a TabPFN view takes as many as its checkpoint says, with a warning", async () => {
-  const estimator = tabpfn({ checkpoint: fixturePath("tabpfn-noise.ckpt"), views: 1 });
+  const estimator = plainTabpfn({ checkpoint: fixturePath("tabpfn-noise.ckpt"), views: 1 });
   const { warnings, heldOut } = await estimator.fit(fitContext(sample("wide", 4, 1400, ([a]) => a)));
   expect(warnings[1].message).toContain("only 200 of the 1400 columns");
   expect(heldOut.estimate.values.filter(Number.isFinite)).toHaveLength(1);

@@ -21,7 +21,7 @@ import type { Runner } from "./context/runner.js";
 import type { View } from "./context/views.js";
 import { holdOut } from "./hold-out.js";
 import type { Family, Pretrained } from "./models/family.js";
-import { jobOf, openPretrained } from "./open.js";
+import { openPretrained, workloadOf } from "./open.js";
 import { createPredictor } from "./predictor.js";
 import { fromStored, MOST_VIEWS, type Saved, toStored } from "./saved.js";
 
@@ -94,7 +94,7 @@ function load(
   const { network } = opened;
   const learner = new Learner(family, network, job.context, job.classes);
   const views = learner.views(job.views, job.seed);
-  const budget = planMemory(jobOf(opened, learner, job.context.table.rows, views.length), limitMb);
+  const budget = planMemory(workloadOf(opened, learner, job.context.table.rows, views.length), limitMb);
   return { network, learner, views, budget, runner: opened.start(engine) };
 }
 

@@ -16,17 +16,25 @@ export type { FoundationOptions } from "./estimator.js";
 export type FoundationModel = PluginFactory<FoundationOptions, EstimatorMethods>;
 
 /**
- * TabICL v2 (arXiv:2602.11139). Without `checkpoint`, its weights are downloaded on first use.
+ * TabICL v2 (arXiv:2602.11139), without the recipes of `@quantab/test-time`. Without `checkpoint`, its weights are
+ * downloaded on first use.
  *
- * @example await fit(rows, { target: "price", backbone: tabicl({ views: 4 }) });
+ * @example await fit(rows, { target: "price", backbone: plainTabicl({ views: 4 }) });
  */
-export const tabicl: FoundationModel = defineFoundationModel(tabiclFamily);
+export const plainTabicl: FoundationModel = defineFoundationModel(tabiclFamily);
 
 /** TabPFN-3, from a `checkpoint` that you obtained under its non-commercial licence. */
-export const tabpfn: FoundationModel = defineFoundationModel(tabpfnFamily);
+export const plainTabpfn: FoundationModel = defineFoundationModel(tabpfnFamily);
 
 /** TabFM 1.0, from a `checkpoint` that you obtained under its non-commercial licence. */
-export const tabfm: FoundationModel = defineFoundationModel(tabfmFamily);
+export const plainTabfm: FoundationModel = defineFoundationModel(tabfmFamily);
 
 /** All the foundation models. */
-export const foundationModels: readonly FoundationModel[] = [tabicl, tabpfn, tabfm];
+export const foundationModels: readonly FoundationModel[] = [plainTabicl, plainTabpfn, plainTabfm];
+
+/** @deprecated Use {@link plainTabicl}, or the `tabicl` of `@quantab/test-time`. */
+export const tabicl: FoundationModel = plainTabicl;
+/** @deprecated Use {@link plainTabpfn}, or the `tabpfn` of `@quantab/test-time`. */
+export const tabpfn: FoundationModel = plainTabpfn;
+/** @deprecated Use {@link plainTabfm}, or the `tabfm` of `@quantab/test-time`. */
+export const tabfm: FoundationModel = plainTabfm;

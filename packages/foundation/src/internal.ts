@@ -5,7 +5,7 @@ export { checkpointPaths, obtainCheckpoint, relocateCheckpoint } from "./checkpo
 export { buildCache } from "./context/cache.js";
 export { fitFeatures } from "./context/features.js";
 export { Learner } from "./context/learner.js";
-export { type Rows, Runner, type Work } from "./context/runner.js";
+export { type Activations, Runner, type Work } from "./context/runner.js";
 export { fitStandard, fitYeoJohnson, type Scaler } from "./context/scalers.js";
 export { softmax } from "./context/softmax.js";
 export type { View } from "./context/views.js";
@@ -19,6 +19,6 @@ export { swapHeads } from "./network/block.js";
 export { footprint, forward } from "./network/forward.js";
 export type { Tracer } from "./network/layers.js";
 export type { Network, Stage } from "./network/stages.js";
-export { jobOf, type Opened, openPretrained } from "./open.js";
+export { type Opened, openPretrained, workloadOf } from "./open.js";
 export { createPredictor, type Holder } from "./predictor.js";
 export { fromStored, MOST_VIEWS, toStored } from "./saved.js";

@@ -2,7 +2,7 @@
 import { UsageError } from "@quantab/core";
 import type { Shape } from "@quantab/tensor";
 import { type Engine, sizeOf } from "@quantab/tensor/internal";
-import type { Job } from "./budget.js";
+import type { Workload } from "./budget.js";
 import { openCheckpoint } from "./checkpoint/file.js";
 import { openNetwork, uploadWeights } from "./checkpoint/weights.js";
 import type { Learner } from "./context/learner.js";
@@ -40,12 +40,12 @@ export function openPretrained(family: Family, path: string, classes: number): O
 }
 
 /** What the memory of a learner depends on. */
-export function jobOf(
+export function workloadOf(
   { family, network, weightBytes }: Opened,
   learner: Learner,
   rows: number,
   views: number,
-): Job {
+): Workload {
   const [columns, classes] = [learner.viewWidth, learner.present.length];
   return { title: family.title, network, weightBytes, rows, columns, classes, views };
 }

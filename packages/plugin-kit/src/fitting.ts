@@ -6,7 +6,7 @@ import { createAssembly, openModel } from "@quantab/model/internal";
 import { mse } from "@quantab/objectives";
 import { adamw } from "@quantab/optimizers";
 import { referenceEngine } from "@quantab/tensor/internal";
-import { type Choices, type Outcome, packRecipes, trainNetwork, trainPack } from "@quantab/training";
+import { type Choices, packRecipes, type TrainingResult, trainNetwork, trainPack } from "@quantab/training";
 import { type Claims, demand, demandClose, demandSame } from "./check.js";
 import { makeProblem, type Problem } from "./examples.js";
 
@@ -67,7 +67,7 @@ export const fitClaims: Claims<Choices> = {
 };
 
 /** Stops early once the validation error is under `enough`. */
-function train(choices: Choices, problem: Problem, epochs: number, enough = 0): Promise<Outcome> {
+function train(choices: Choices, problem: Problem, epochs: number, enough = 0): Promise<TrainingResult> {
   const training = { batchSize: 16, epochs, earlyStopping: false };
   const recipes = packRecipes({ ...choices, training }, createGenerator("pack"));
   const stop = new AbortController();
@@ -80,14 +80,14 @@ function train(choices: Choices, problem: Problem, epochs: number, enough = 0): 
 }
 
 /** For the validation rows, as training saw them. */
-function predictionsOf({ picks }: Outcome): number[] {
+function predictionsOf({ picks }: TrainingResult): number[] {
   return Array.from(picks[0].snapshot.predictions, (_, row) =>
     picks.reduce((total, { snapshot, share }) => total + share * snapshot.predictions[row], 0),
   );
 }
 
 async function save(
-  { picks, curve }: Outcome,
+  { picks, curve }: TrainingResult,
   { schema, encoder, train, validation }: Problem,
   plugins: readonly HasDefinition[],
 ): Promise<Uint8Array> {

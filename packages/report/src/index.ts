@@ -7,7 +7,7 @@
 export type { Analysis } from "@quantab/evaluation/comparison";
 export type { Cost } from "./cost.js";
 export type { ColumnImportance } from "./importances.js";
-export type { Member } from "./learning.js";
+export type { Member, MemberSummary } from "./learning.js";
 export { type Figures, type ModelReport, renderModel } from "./model.js";
 export type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./predictions.js";
 export { renderStudy, type StudyReport } from "./study.js";

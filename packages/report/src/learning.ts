@@ -6,7 +6,7 @@ import type { Markup } from "./html.js";
 import { cell, table } from "./page.js";
 
 /** One network of an ensemble. */
-export interface Member {
+export interface MemberSummary {
   /** What it is, in a few words. */
   readonly label: string;
   /** Its weight in the mean. */
@@ -16,6 +16,9 @@ export interface Member {
   /** Its own RMSE on the held-out rows. */
   readonly error: number;
 }
+
+/** @deprecated Use {@link MemberSummary}. */
+export type Member = MemberSummary;
 
 export function learningBody(curve: readonly number[]): Markup {
   const points = curve.map((error, position) => [position + 1, error]);
@@ -43,7 +46,7 @@ export function learningBody(curve: readonly number[]): Markup {
   ]);
 }
 
-export function membersBody(members: readonly Member[]): Markup {
+export function membersBody(members: readonly MemberSummary[]): Markup {
   const rows = members
     .toSorted((a, b) => b.share - a.share)
     .map(({ label, share, epoch, error }) => ({

@@ -2,7 +2,7 @@ import type { Warning } from "@quantab/core";
 import { amount } from "./format.js";
 import { type Content, html } from "./html.js";
 import { type ColumnImportance, importancesBody } from "./importances.js";
-import { learningBody, type Member, membersBody } from "./learning.js";
+import { learningBody, type MemberSummary, membersBody } from "./learning.js";
 import { page, warningList } from "./page.js";
 import { type ClassPredictions, type NumericPredictions, predictionsBody } from "./predictions.js";
 
@@ -20,7 +20,7 @@ export interface ModelReport {
   /** The validation RMSE after each epoch. */
   readonly curve?: readonly number[];
   /** The networks that it averages. */
-  readonly members?: readonly Member[];
+  readonly members?: readonly MemberSummary[];
   /** What the model does on a table with known targets. */
   readonly data?: {
     /** The table's name. */

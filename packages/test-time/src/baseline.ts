@@ -2,19 +2,19 @@ import type { Estimate } from "@quantab/core";
 import { averageViews, passesOf, runPass } from "./aggregation/passes.js";
 import { NATIVE } from "./aggregation/pool.js";
 import { type FitHost, unlessStopped } from "./host.js";
-import type { Split } from "./rows.js";
+import type { Holdout } from "./rows.js";
 
 const PHASE = "predicting held-out rows";
 
 /** The default model's answer for held-out rows. It takes in more views without repeating the earlier ones. */
 export class Baseline {
-  readonly split: Split;
+  readonly split: Holdout;
   /** What each complete view took. */
   readonly seconds: number[] = [];
   readonly #host: FitHost;
   readonly #views: Estimate[] = [];
 
-  constructor(host: FitHost, split: Split) {
+  constructor(host: FitHost, split: Holdout) {
     this.#host = host;
     this.split = split;
   }

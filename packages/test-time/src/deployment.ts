@@ -17,7 +17,7 @@ import {
 } from "@quantab/foundation/internal";
 import type { Engine } from "@quantab/tensor/internal";
 import { adaptedHost, checkAdapter } from "./adaptation/adapters.js";
-import { createEnsemble, type Member } from "./aggregation/ensemble.js";
+import { createEnsemble, type PoolEntry } from "./aggregation/ensemble.js";
 import { SETTINGS } from "./aggregation/pool.js";
 import { pickColumns } from "./context/columns.js";
 import { expandedWith } from "./context/expansion.js";
@@ -32,7 +32,7 @@ export interface Deployment {
   /** Their positions in the user's table. */
   readonly columns: readonly number[];
   /** Only those with a share. */
-  readonly members: readonly Member[];
+  readonly members: readonly PoolEntry[];
   /** What was trained: factors, or the weights that changed. */
   readonly adapter: HostTensors;
   readonly retrieval?: Retrieval;
@@ -104,9 +104,9 @@ export function restoreDeployment(family: Family, recipe: Recipe, stored: Stored
     relocateCheckpoint(family, task, saved.checkpoint, recipe.checkpoint),
     classes,
   );
-  const job = { ...opened, classes, seed, memoryLimitMb: recipe.memoryLimitMb };
-  checkAdapter(job, recipe, deployment.adapter);
-  const frozen = { ...job, engine, runner: opened.start(engine) };
+  const base = { ...opened, classes, seed, memoryLimitMb: recipe.memoryLimitMb };
+  checkAdapter(base, recipe, deployment.adapter);
+  const frozen = { ...base, engine, runner: opened.start(engine) };
   const host = adaptedHost(frozen, deployment.adapter);
   const answerer = answererOf(host, deployment);
   return createPredictor(

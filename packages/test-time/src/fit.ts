@@ -12,7 +12,7 @@ import {
 import { adapt } from "./adaptation/adapt.js";
 import { adaptedHost } from "./adaptation/adapters.js";
 import { episodeRows } from "./adaptation/episodes.js";
-import { aggregate, type Rows, usesFolds } from "./aggregation/aggregate.js";
+import { aggregate, type FitRows, usesFolds } from "./aggregation/aggregate.js";
 import { budgetOf, passesOf } from "./aggregation/passes.js";
 import { NATIVE } from "./aggregation/pool.js";
 import { Baseline } from "./baseline.js";
@@ -24,7 +24,7 @@ import { chooseRecipe, describeRecipe } from "./cost/choose.js";
 import { createForecast, showRange } from "./cost/forecast.js";
 import { createMeter } from "./cost/meter.js";
 import { type Deployment, storeDeployment } from "./deployment.js";
-import type { FitHost, Outcome } from "./host.js";
+import type { FitHost, MethodResult } from "./host.js";
 import { namesRecipe, type Recipe } from "./options.js";
 import { sampleRows } from "./rows.js";
 
@@ -40,7 +40,12 @@ export async function fitRecipe(family: Family, asked: Recipe, context: FitConte
     ? { context: train, held: validation }
     : holdOut(train, classes, generator.fork("hold-out"));
   const path = await obtainCheckpoint(family, asked.checkpoint, context);
-  const job = { ...openPretrained(family, path, classes), classes, seed, memoryLimitMb: asked.memoryLimitMb };
+  const base = {
+    ...openPretrained(family, path, classes),
+    classes,
+    seed,
+    memoryLimitMb: asked.memoryLimitMb,
+  };
 
   const meter = createMeter();
   const select = columnSelector(asked, classes, generator.fork("columns"));
@@ -49,17 +54,17 @@ export async function fitRecipe(family: Family, asked: Recipe, context: FitConte
     return { columns, split: narrowSplit(given, validation ? () => columns : select) };
   });
   const whole = narrow(train, columns);
-  const retrieval = retrievalOf(job, whole, asked);
+  const retrieval = retrievalOf(base, whole, asked);
   // Where retrieval is asked for, the table may be too long to be a context.
   const [fallback, checked] = [whole, split.context].map((rows) =>
     sampleRows(rows, retrieval?.blockRows ?? Infinity, generator.fork("sample")),
   );
-  const native = passesOf(job, fallback, NATIVE, 1);
-  budgetOf(job, native, fallback);
-  if (asked.adapt !== "none" || asked.expand === "learned") episodeRows(job, split.context, asked.adapt);
+  const native = passesOf(base, fallback, NATIVE, 1);
+  budgetOf(base, native, fallback);
+  if (asked.adapt !== "none" || asked.expand === "learned") episodeRows(base, split.context, asked.adapt);
   const checkpoint = { sha256: sha256OfFile(path), path, option: asked.checkpoint };
 
-  const host: FitHost = { ...job, engine, runner: job.start(engine), meter, signal, report };
+  const host: FitHost = { ...base, engine, runner: base.start(engine), meter, signal, report };
   try {
     const baseline = new Baseline(host, { context: checked, held: split.held });
     await baseline.grow(Math.min(2, asked.views || 2));
@@ -124,10 +129,10 @@ export async function fitRecipe(family: Family, asked: Recipe, context: FitConte
 /** The adapter is trained once, with the default preprocessing, and then goes into every member of the pool. */
 async function adaptAndAggregate(
   host: FitHost,
-  rows: Rows,
+  rows: FitRows,
   recipe: Recipe,
   baseline: Baseline,
-): Promise<Outcome> {
+): Promise<MethodResult> {
   if (recipe.adapt === "none") return recipe.pool > 0 ? aggregate(host, rows, recipe) : { notes: [] };
   const adapted = await adapt(host, recipe, baseline);
   if (recipe.pool === 0) return adapted;

@@ -6,14 +6,14 @@ import type { Meter } from "./cost/meter.js";
 import type { Deployment } from "./deployment.js";
 
 /** A pretrained model and the task, before anything is on an engine. */
-export interface Job extends Opened {
+export interface BaseModel extends Opened {
   /** 0 in regression. */
   readonly classes: number;
   readonly seed: number;
   readonly memoryLimitMb: number;
 }
 
-export interface Host extends Job {
+export interface Host extends BaseModel {
   readonly engine: Engine;
   readonly runner: Runner;
   /** Counts the passes, during a fit. */
@@ -30,7 +30,7 @@ export interface Answerer extends Holder {
 }
 
 /** What one method made of the default model. */
-export interface Outcome {
+export interface MethodResult {
   /** Absent if the default model stands. */
   readonly adopted?: { readonly changes: Partial<Deployment>; readonly heldOut: Fitted["heldOut"] };
   readonly notes: readonly string[];

@@ -4,7 +4,7 @@ import type { Labelled, Table } from "@quantab/core";
 export { sampleRows, takeLabelled as take } from "@quantab/core/internal";
 
 /** Rows to learn from, and others to predict. */
-export interface Split {
+export interface Holdout {
   readonly context: Labelled;
   readonly held: Labelled;
 }

@@ -1,9 +1,13 @@
 import { allFinite, createContender, divergedError, type Snapshot, type Split } from "./contender.js";
-import type { Outcome, Selected, WatchedContext } from "./outcome.js";
+import type { Selected, TrainingResult, WatchedContext } from "./result.js";
 import type { Recipe } from "./setup.js";
 
 /** Trains one network until it stops, and keeps its best epoch. */
-export async function trainNetwork(recipe: Recipe, split: Split, context: WatchedContext): Promise<Outcome> {
+export async function trainNetwork(
+  recipe: Recipe,
+  split: Split,
+  context: WatchedContext,
+): Promise<TrainingResult> {
   const contender = await createContender(recipe, split, context);
   const curve: number[] = [];
   try {

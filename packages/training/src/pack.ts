@@ -4,7 +4,7 @@ import { blend, greedy } from "@quantab/ensembles";
 import { rmse } from "@quantab/evaluation";
 import { concurrently } from "./concurrently.js";
 import { allFinite, type Contender, createContender, divergedError, type Split } from "./contender.js";
-import type { Outcome, Selected, WatchedContext } from "./outcome.js";
+import type { Selected, TrainingResult, WatchedContext } from "./result.js";
 import type { Recipe } from "./setup.js";
 
 /**
@@ -16,13 +16,13 @@ export async function trainPack(
   rule: Pick<Pack, "ensembleSize" | "patience">,
   split: Split,
   context: WatchedContext,
-): Promise<Outcome> {
+): Promise<TrainingResult> {
   const { engine, signal, threads: lanes = engine.threads } = context;
   const { targets, weights } = split.validation;
   const errorOf = (predictions: Float64Array): number => rmse(predictions, targets, weights);
   const contenders: (Contender | undefined)[] = recipes.map(() => undefined);
   const curve: number[] = [];
-  let ensemble = { picks: [] as Outcome["picks"], error: Infinity, epoch: 0 };
+  let ensemble = { picks: [] as TrainingResult["picks"], error: Infinity, epoch: 0 };
 
   const advance = async (member: number): Promise<void> => {
     // The very first member always has its turn, so that a stopped run still has a model.

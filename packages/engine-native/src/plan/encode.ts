@@ -1,19 +1,19 @@
 /** Writes a plan as the numbers that `native/program.cc` parses and checks. Each list begins with its length. */
 import { compileExpression } from "./expression.js";
-import { KINDS, type Plan } from "./operation.js";
+import { type ExecutionPlan, KINDS } from "./operation.js";
 import type { Buffer, View } from "./view.js";
 
 /** In the order of `Use` in `native/program.h`. */
 const USES = ["scratch", "read", "updated", "input", "output"] as const;
 
-export function encode(plan: Plan): Float64Array {
+export function encode(plan: ExecutionPlan): Float64Array {
   const words: number[] = [];
   const list = <Item>(items: readonly Item[], write: (item: Item) => void): void => {
     words.push(items.length);
     for (const item of items) write(item);
   };
 
-  const program = ({ slots, operations, addressOf }: Plan): void => {
+  const program = ({ slots, operations, addressOf }: ExecutionPlan): void => {
     const numbers = new Map(slots.map((slot, i) => [slot, i]));
     const view = ({ buffer, offset, shape, strides }: View): void => {
       const address = addressOf(buffer);
@@ -41,7 +41,7 @@ export function encode(plan: Plan): Float64Array {
   return Float64Array.from(words);
 }
 
-export function writtenSlots({ operations, addressOf }: Plan): Set<Buffer> {
+export function writtenSlots({ operations, addressOf }: ExecutionPlan): Set<Buffer> {
   return new Set(operations.flatMap(({ writes }) => writes.map(({ buffer }) => addressOf(buffer).slot)));
 }
 

@@ -32,7 +32,7 @@ export interface Operation {
   /** Of a map, in order. What they read or write beyond the map's own views stays in registers. */
   readonly terms?: readonly Term[];
   /** Of a loop. */
-  readonly body?: Plan;
+  readonly body?: ExecutionPlan;
 }
 
 /** Where a buffer lies. */
@@ -42,7 +42,7 @@ export interface Address {
 }
 
 /** Operations in the order that they run, on memory that a run binds to the slots. */
-export interface Plan {
+export interface ExecutionPlan {
   readonly slots: readonly Buffer[];
   readonly operations: readonly Operation[];
   addressOf(buffer: Buffer): Address;

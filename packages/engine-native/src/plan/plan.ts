@@ -2,13 +2,13 @@
 import type { Graph } from "@quantab/tensor/internal";
 import { placeScratch, placeUpdates } from "./allocate.js";
 import { fuse } from "./fuse.js";
-import type { Plan } from "./operation.js";
+import type { ExecutionPlan } from "./operation.js";
 import { schedule } from "./schedule.js";
 import { translate } from "./translate.js";
 import type { Buffer } from "./view.js";
 
 /** The slots are the graph's outputs in order, the scratch arena, and then whatever a run brings. */
-export function plan(graph: Graph): Plan {
+export function plan(graph: Graph): ExecutionPlan {
   const translation = translate(graph, plan);
   const values = new Set(translation.updates.map(({ value }) => value));
   const fused = fuse(translation.operations, new Set([...translation.outputs, ...values]));

@@ -1,7 +1,7 @@
 /** The first pass: each instruction becomes a view of earlier values, or an operation that writes a new one. */
 import type { Shape } from "@quantab/tensor";
 import { type Claim, type Graph, type Instruction, sizeOf } from "@quantab/tensor/internal";
-import type { Elementwise, Operation, Plan, Term } from "./operation.js";
+import type { Elementwise, ExecutionPlan, Operation, Term } from "./operation.js";
 import {
   type Buffer,
   broadcast,
@@ -32,7 +32,7 @@ const LEAST_TURNED_SIDE = 4;
 export const claims: Claim = ({ name, inputs }) =>
   KERNELS.has(name) && inputs.every(({ shape }) => sizeOf(shape) > 0);
 
-export function translate(graph: Graph, planBody: (body: Graph) => Plan): Translation {
+export function translate(graph: Graph, planBody: (body: Graph) => ExecutionPlan): Translation {
   const translator = new Translator(graph, planBody);
   const outputs = graph.outputs.map((position) => translator.result(position));
   const updates = graph.updates.flatMap(({ name, value }) => {
@@ -57,9 +57,9 @@ class Translator {
   private readonly mapped = new Set<Buffer>();
   private readonly instructions: readonly Instruction[];
   private readonly readers: number[];
-  private readonly planBody: (body: Graph) => Plan;
+  private readonly planBody: (body: Graph) => ExecutionPlan;
 
-  constructor({ instructions }: Graph, planBody: (body: Graph) => Plan) {
+  constructor({ instructions }: Graph, planBody: (body: Graph) => ExecutionPlan) {
     this.instructions = instructions;
     this.planBody = planBody;
     this.readers = instructions.map(() => 0);

@@ -4,12 +4,12 @@ import type { Resident } from "@quantab/tensor/internal";
 import { TEMPERATURE } from "../models/family.js";
 import type { Network } from "../network/stages.js";
 import { digitsOf, groupSizes } from "./class-tree.js";
-import type { Memories, Rows, Runner, Work } from "./runner.js";
+import type { Activations, Memories, Runner, Work } from "./runner.js";
 import { softmax } from "./softmax.js";
 
 export interface Cache {
   /** For cells [m, F, channels]: [m, classes] of logits, or a regressor's [m, outputs]. */
-  answer(cells: Rows): Work<Float32Array>;
+  answer(cells: Activations): Work<Float32Array>;
   release(): void;
 }
 
@@ -25,14 +25,14 @@ interface Branch {
 export function* buildCache(
   runner: Runner,
   network: Network,
-  cells: Rows,
+  cells: Activations,
   labels: Float32Array,
   classes: number,
 ): Work<Cache> {
   const held = new Set<Resident>();
   const release = (): void => runner.release(held);
 
-  function* grow(rows: Rows, local: Float32Array, count: number): Work<Branch> {
+  function* grow(rows: Activations, local: Float32Array, count: number): Work<Branch> {
     const sizes = count > network.classes ? groupSizes(count, network.classes) : [];
     const groupOf = sizes.flatMap((size, group) => new Array<number>(size).fill(group));
     const taught = sizes.length > 0 ? local.map((label) => groupOf[label]) : local;
@@ -57,7 +57,7 @@ export function* buildCache(
   }
 
   /** Each row's probabilities over the branch's classes, multiplied down the tree. */
-  function* descend(branch: Branch, rows: Rows): Work<number[][]> {
+  function* descend(branch: Branch, rows: Activations): Work<number[][]> {
     const outputs = yield* runner.advance(network.learner, branch.memories, rows);
     const logits = firstOutputs(outputs, branch.children.length || branch.classes);
     const shares = logits.map((row) => [...softmax(row, TEMPERATURE)]);
@@ -109,7 +109,7 @@ export function* buildCache(
   }
 }
 
-function* meanOf<Item>(items: readonly Item[], rowsOf: (item: Item) => Work<Rows>): Work<Rows> {
+function* meanOf<Item>(items: readonly Item[], rowsOf: (item: Item) => Work<Activations>): Work<Activations> {
   const average = yield* rowsOf(items[0]);
   for (let count = 2; count <= items.length; count++) {
     const { data } = yield* rowsOf(items[count - 1]);
@@ -118,6 +118,6 @@ function* meanOf<Item>(items: readonly Item[], rowsOf: (item: Item) => Work<Rows
   return average;
 }
 
-function firstOutputs({ shape, data }: Rows, count: number): Float32Array[] {
+function firstOutputs({ shape, data }: Activations, count: number): Float32Array[] {
   return Array.from({ length: shape[0] }, (_, row) => data.subarray(row * shape[2], row * shape[2] + count));
 }

@@ -14,7 +14,7 @@ import {
 import { type Family, type Pretrained, TEMPERATURE } from "../models/family.js";
 import { buildCache, type Cache } from "./cache.js";
 import { type Feature, fitFeatures } from "./features.js";
-import type { Rows, Runner, Work } from "./runner.js";
+import type { Activations, Runner, Work } from "./runner.js";
 import type { Normaliser, Scaler } from "./scalers.js";
 import { softmax } from "./softmax.js";
 import { drawViews, type View } from "./views.js";
@@ -203,7 +203,7 @@ export class Learner {
   }
 
   /** A table with the context's columns, as the network sees it in a view. */
-  cells(table: Table, { columns, normaliser }: View): Rows {
+  cells(table: Table, { columns, normaliser }: View): Activations {
     const { channels } = this.#network;
     const { fitScaler, flag } = this.#family;
     const scalers = this.#scalers[normaliser];

@@ -20,7 +20,7 @@ import type { Stage } from "../network/stages.js";
 export type Work<Result> = Generator<{ program: Program; run: Run }, Result, HostTensor["data"][]>;
 
 /** [rows, tokens, width] */
-export interface Rows {
+export interface Activations {
   readonly shape: Shape;
   readonly data: Float32Array;
 }
@@ -119,10 +119,10 @@ export class Runner {
    */
   *absorb(
     stages: readonly Stage[],
-    context: Rows,
+    context: Activations,
     labels: Float32Array,
     { held, carry }: { readonly held: Set<Resident>; readonly carry: boolean },
-  ): Work<{ memories: Memories; rows: Rows }> {
+  ): Work<{ memories: Memories; rows: Activations }> {
     const end = carry ? stages.length : stages.findLastIndex((stage) => stage.remember);
     const memories: (Kept | undefined)[] = [];
     let rows = context;
@@ -136,7 +136,7 @@ export class Runner {
   }
 
   /** Takes query rows through stages that have absorbed a context. */
-  *advance(stages: readonly Stage[], memories: Memories, queries: Rows): Work<Rows> {
+  *advance(stages: readonly Stage[], memories: Memories, queries: Activations): Work<Activations> {
     let rows = queries;
     for (const [position, stage] of stages.entries())
       rows = yield* this.#apply(stage, rows, memories[position]);
@@ -153,7 +153,7 @@ export class Runner {
   }
 
   /** The stage's memory, and the part of it for queries if that differs. Wide tables go a few tokens at a time. */
-  *#remember(stage: Stage, context: Rows, labels: Float32Array, held: Set<Resident>): Work<Kept[]> {
+  *#remember(stage: Stage, context: Activations, labels: Float32Array, held: Set<Resident>): Work<Kept[]> {
     const { remember, forQueries } = stage;
     if (!remember) return [];
     const [rows, tokens, width] = context.shape;
@@ -178,7 +178,7 @@ export class Runner {
     return residents.flatMap((keys, i) => (i % 2 === 0 ? [{ keys, values: residents[i + 1] }] : []));
   }
 
-  *#apply(stage: Stage, { shape, data }: Rows, kept?: Kept, labels?: Float32Array): Work<Rows> {
+  *#apply(stage: Stage, { shape, data }: Activations, kept?: Kept, labels?: Float32Array): Work<Activations> {
     const [rows, tokens, width] = shape;
     const most = Math.max(FEWEST_CHUNK_ROWS, Math.floor(this.#chunkFloats / (tokens * stage.width)));
     // Rounding up leaves fewer shapes to compile.
@@ -207,7 +207,7 @@ export class Runner {
     length: number,
     variables: Record<string, Resident>,
     inputsFrom: (first: number) => Run["inputs"],
-  ): Work<Rows[]> {
+  ): Work<Activations[]> {
     for (const name of weights) variables[name] = this.weight(joinNames(stage.module, name)) as Resident;
     const chunk = shapes[0][0];
     const results: Float32Array[] = [];

@@ -4,9 +4,9 @@ import { corrected } from "@quantab/core/internal";
 import { blend } from "@quantab/ensembles";
 import { conform, type EncoderOptions, encode, fitEncoder } from "@quantab/preprocessing";
 import {
-  type Outcome,
   type Recipe,
   type Split,
+  type TrainingResult,
   trainNetwork,
   trainPack,
   type WatchedContext,
@@ -81,7 +81,7 @@ function encoded(fold: FoldRows, options: EncoderOptions): Encoded {
 }
 
 async function learntOf(
-  { picks, curve, warnings }: Outcome,
+  { picks, curve, warnings }: TrainingResult,
   { recipes, pack, matchesMean }: NetworkDesign,
   { encoder, train, validation }: Encoded,
   context: WatchedContext,

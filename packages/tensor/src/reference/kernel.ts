@@ -7,7 +7,7 @@ export type Values = HostTensor["data"];
 export type Kernel = (out: Values, operands: readonly Values[]) => void;
 
 /** A result cut into rows, so that a kernel's inner loop needs only one stride for each operand. */
-export interface Rows {
+export interface StridedRows {
   readonly count: number;
   readonly length: number;
   /** For each operand, where each row starts. */
@@ -17,7 +17,7 @@ export interface Rows {
 }
 
 /** Cuts `shape` into the longest rows that every operand, read with its `strides`, walks evenly. */
-export function rowsOf(shape: Shape, strides: readonly (readonly number[])[]): Rows {
+export function rowsOf(shape: Shape, strides: readonly (readonly number[])[]): StridedRows {
   const axes = [...shape.keys()].filter((axis) => shape[axis] !== 1);
   const last = axes.at(-1);
   const steps = strides.map((stride) => (last === undefined ? 0 : stride[last]));

@@ -3,7 +3,7 @@ import { createGenerator } from "@quantab/core";
 import { holdOut } from "@quantab/foundation/internal";
 import { answerOnce } from "../aggregation/ensemble.js";
 import { Baseline } from "../baseline.js";
-import { type FitHost, type Outcome, runPhase } from "../host.js";
+import { type FitHost, type MethodResult, runPhase } from "../host.js";
 import type { Recipe } from "../options.js";
 import { errorOf, showError } from "../scores.js";
 import { adaptedHost, overlay, startAdapter } from "./adapters.js";
@@ -20,7 +20,7 @@ function rateOf(backbone: string, { adapt, adaptRate, pool }: Recipe): number {
   return adapt === "ia3" ? 1e-2 : 1e-5;
 }
 
-export async function adapt(host: FitHost, recipe: Recipe, outer: Baseline): Promise<Outcome> {
+export async function adapt(host: FitHost, recipe: Recipe, outer: Baseline): Promise<MethodResult> {
   const { classes, signal } = host;
   // Rows that are to weigh a pool without a leak must not stop the training either.
   const apart = recipe.pool > 0 && recipe.selection === "holdout";

@@ -41,8 +41,8 @@ describe.each(FAMILIES)("on $title", (family) => {
   const kinds = ["diagscale", "lora", "ia3", "full", ...(family === tabfmFamily ? [] : ["softscale"])];
 
   test.each(kinds)("%s starts by changing no prediction, and then can", async (adapt) => {
-    const job = noiseJob(family, "regression");
-    const host = { ...job, classes: 0, seed: 0, engine, runner: noiseRunner(job.network, engine) } as Host;
+    const base = noiseJob(family, "regression");
+    const host = { ...base, classes: 0, seed: 0, engine, runner: noiseRunner(base.network, engine) } as Host;
     const rows = sample("rows", 12, 2, ([a, b]) => a * b);
     const predict = (on: Host) => on.runner.finish(answerOnce(on, rows, rows.table, 1, false)).values;
     const variables = startAdapter(host, { adapt, branch: "both" });
@@ -59,10 +59,10 @@ describe.each(FAMILIES)("on $title", (family) => {
   test.each(["regression", "classification"])(
     "DiagScale's gradient matches finite differences in %s",
     (task) => {
-      const job = noiseJob(family, task);
+      const base = noiseJob(family, task);
       const classes = task === "regression" ? 0 : 2;
       const { all, labels } = noiseInputs(family, 2, classes, 4, 2);
-      const shapes = [...adapterShapes(job, DIAGSCALE)];
+      const shapes = [...adapterShapes(base, DIAGSCALE)];
       // Each module moves along a direction of its own, from a point that is not zero.
       const loss = (steps: Tensor) => {
         const deltas = shapes.map(([name, shape], i): [string, Tensor] => [
@@ -70,7 +70,7 @@ describe.each(FAMILIES)("on $title", (family) => {
           tensor(noise(name, sizeOf(shape)), shape).mul(steps.at(0, i)),
         ]);
         const batch = { cells: tensor(all.data, all.shape), labels: tensor(labels), answers: tensor([0, 1]) };
-        return episodeLoss(job.network, tracerOf(noiseWeight, new Map(deltas)), { ...batch, classes }).mul(
+        return episodeLoss(base.network, tracerOf(noiseWeight, new Map(deltas)), { ...batch, classes }).mul(
           1e3,
         );
       };
@@ -121,9 +121,9 @@ test.each(expected)("DiagScale's loss and gradient match PyTorch's with $classes
 });
 
 test("SoftScale's two branches share its weights out between them", () => {
-  const job = noiseJob(tabiclFamily, "regression");
+  const base = noiseJob(tabiclFamily, "regression");
   const [both, s, g] = ["both", "s", "g"].map((branch) => [
-    ...adapterShapes(job, { adapt: "softscale", branch }).keys(),
+    ...adapterShapes(base, { adapt: "softscale", branch }).keys(),
   ]);
   expect(s.length).toBe(g.length);
   expect([...s, ...g].sort()).toEqual(both.sort());

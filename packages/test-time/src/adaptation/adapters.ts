@@ -9,7 +9,7 @@ import { createGenerator, DataError, type HostTensors } from "@quantab/core";
 import { forward, Runner, type Tracer } from "@quantab/foundation/internal";
 import { full, type Shape, type Tensor } from "@quantab/tensor";
 import { type Resident, sameShape, sizeOf } from "@quantab/tensor/internal";
-import type { Host, Job } from "../host.js";
+import type { BaseModel, Host } from "../host.js";
 import type { Recipe } from "../options.js";
 
 const RANK = 8;
@@ -40,7 +40,7 @@ function factorShape(site: string, value: Tensor): Shape {
 
 /** The names and shapes of what is trained. */
 export function adapterShapes(
-  { family, network, shapes }: Pick<Job, "family" | "network" | "shapes">,
+  { family, network, shapes }: Pick<BaseModel, "family" | "network" | "shapes">,
   { adapt, branch }: AdapterChoice,
 ): Map<string, Shape> {
   const weights = (pattern: RegExp): [string, Shape][] => [...shapes].filter(([name]) => pattern.test(name));
@@ -118,10 +118,10 @@ export function adaptedHost<Given extends Host>(host: Given, adapter: HostTensor
 }
 
 /** A saved adapter is empty or whole. One that a time limit chose is DiagScale. */
-export function checkAdapter(job: Job, { adapt, branch }: AdapterChoice, adapter: HostTensors): void {
+export function checkAdapter(base: BaseModel, { adapt, branch }: AdapterChoice, adapter: HostTensors): void {
   const given = Object.entries(adapter);
   if (given.length === 0) return;
-  const shapes = adapterShapes(job, { adapt: adapt === "none" ? "diagscale" : adapt, branch });
+  const shapes = adapterShapes(base, { adapt: adapt === "none" ? "diagscale" : adapt, branch });
   const fits = given.every(
     ([name, { shape, data }]) =>
       data instanceof Float32Array && shapes.has(name) && sameShape(shape, shapes.get(name) ?? []),

@@ -1,18 +1,18 @@
 /** An episode is a small task cut from the training rows: a context, and queries whose answers are known. */
 import { type Generator, type Labelled, UsageError } from "@quantab/core";
 import {
+  type Activations,
   footprint,
   Learner,
   limitBytes,
   OVERHEAD_BYTES,
-  type Rows,
   showBytes,
   type View,
 } from "@quantab/foundation/internal";
 import { sizeOf } from "@quantab/tensor/internal";
-import type { Job } from "../host.js";
+import type { BaseModel } from "../host.js";
 import type { Recipe } from "../options.js";
-import { byClass, type Split, take } from "../rows.js";
+import { byClass, type Holdout, take } from "../rows.js";
 
 export const EPISODE_VIEWS = 2;
 export const QUERY_SHARE = 0.2;
@@ -21,21 +21,21 @@ const FEWEST_CONTEXT_ROWS = 8;
 const STEP_MEMORY = 130;
 
 /** The paper's size of an episode, or less if memory asks for that. Refuses a job that cannot fit at all. */
-export function episodeRows(job: Job, source: Labelled, kind: Recipe["adapt"]): number {
-  const { viewWidth } = new Learner(job.family, job.network, source, job.classes);
+export function episodeRows(base: BaseModel, source: Labelled, kind: Recipe["adapt"]): number {
+  const { viewWidth } = new Learner(base.family, base.network, source, base.classes);
   const cap = Math.min(Math.max(Math.floor(3_400_000 / (2 * viewWidth)), 256), 10_000);
   // Full fine-tuning holds a copy of the weights, two gradients, AdamW's two moments and the best state. LoRA
   // holds the merged weights and their gradients.
   const copies = kind === "full" ? 6 : kind === "lora" ? 2 : 0;
-  const parameters = [...job.shapes.values()].reduce((total, shape) => total + sizeOf(shape), 0);
-  const fixed = OVERHEAD_BYTES + job.weightBytes + 4 * copies * parameters;
-  const perRow = 4 * STEP_MEMORY * footprint(job.network, 1, viewWidth + 4).widest;
-  const [least, limit] = [Math.min(source.table.rows, 64), limitBytes(job.memoryLimitMb)];
+  const parameters = [...base.shapes.values()].reduce((total, shape) => total + sizeOf(shape), 0);
+  const fixed = OVERHEAD_BYTES + base.weightBytes + 4 * copies * parameters;
+  const perRow = 4 * STEP_MEMORY * footprint(base.network, 1, viewWidth + 4).widest;
+  const [least, limit] = [Math.min(source.table.rows, 64), limitBytes(base.memoryLimitMb)];
   const room = Math.floor((0.8 * limit - fixed) / perRow);
   if (room >= least) return Math.min(source.table.rows, cap, room);
   const neededBytes = (fixed + least * perRow) / 0.8;
   throw new UsageError(
-    `To adapt ${job.family.title} on ${viewWidth} columns needs about ${showBytes(neededBytes)}, and the limit is ` +
+    `To adapt ${base.family.title} on ${viewWidth} columns needs about ${showBytes(neededBytes)}, and the limit is ` +
       `${showBytes(limit)}. Use --columns${copies > 0 ? ", or --adapt diagscale" : ""}.`,
     { code: "out_of_memory", neededBytes, limitBytes: limit },
   );
@@ -47,11 +47,11 @@ export function stepsInEpoch(rows: number, episode: number): number {
 
 /** Nothing if the rows that were drawn make no task. */
 export function drawEpisode(
-  { classes, network }: Job,
+  { classes, network }: BaseModel,
   source: Labelled,
   size: number,
   generator: Generator,
-): Split | undefined {
+): Holdout | undefined {
   const drawn = [...generator.permutation(source.table.rows).subarray(0, size)];
   // One pass cannot tell more classes apart than the head has, so an episode takes the first that it drew.
   const strata =
@@ -83,7 +83,7 @@ export function drawEpisode(
 /** One view of an episode, as the network takes it. */
 export interface Batch {
   /** The context's rows, then the queries'. */
-  readonly cells: Rows;
+  readonly cells: Activations;
   readonly labels: Float32Array;
   readonly answers: Float32Array;
   /** How many the context holds; 0 in regression. */
@@ -93,15 +93,19 @@ export interface Batch {
 }
 
 /** Preprocessing is fitted on the context alone. `learnedTargets` are those of any learned rows. */
-export function batchesOf(job: Job, { context, held }: Split, learnedTargets?: Float64Array): Batch[] {
-  const learner = new Learner(job.family, job.network, context, job.classes);
+export function batchesOf(
+  base: BaseModel,
+  { context, held }: Holdout,
+  learnedTargets?: Float64Array,
+): Batch[] {
+  const learner = new Learner(base.family, base.network, context, base.classes);
   // Learned rows are standardised numbers, which a view under the power transform would misread.
   const views: View[] = learnedTargets
-    ? learner.views(2 * EPISODE_VIEWS, job.seed).filter(({ normaliser }) => normaliser === "none")
-    : learner.views(EPISODE_VIEWS, job.seed);
+    ? learner.views(2 * EPISODE_VIEWS, base.seed).filter(({ normaliser }) => normaliser === "none")
+    : learner.views(EPISODE_VIEWS, base.seed);
   const targets = learnedTargets ?? new Float64Array();
   const rows = Int32Array.from(targets.keys()).filter(
-    (row) => job.classes === 0 || learner.present.includes(targets[row]),
+    (row) => base.classes === 0 || learner.present.includes(targets[row]),
   );
   return views.map((view) => {
     const [known, asked] = [context, held].map(({ table }) => learner.cells(table, view));

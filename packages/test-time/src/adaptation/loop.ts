@@ -2,7 +2,7 @@
 import { createGenerator, deviation, type Estimate, type HostTensors, isQuantabError } from "@quantab/core";
 import type { Resident } from "@quantab/tensor/internal";
 import { type FitHost, unlessStopped } from "../host.js";
-import type { Split } from "../rows.js";
+import type { Holdout } from "../rows.js";
 import { errorOf } from "../scores.js";
 import { batchesOf, drawEpisode, stepsInEpoch } from "./episodes.js";
 import { Stepper } from "./step.js";
@@ -42,7 +42,7 @@ export function rateFactor(step: number, steps: number): number {
 }
 
 /** The signal, and numbers that are not finite, both end it with the best state so far. */
-export function train(host: FitHost, { context, held }: Split, course: Course): Promise<Trained> {
+export function train(host: FitHost, { context, held }: Holdout, course: Course): Promise<Trained> {
   const { classes, engine, signal } = host;
   const generator = createGenerator(host.seed).fork("episodes");
   const steps = stepsInEpoch(context.table.rows, course.episodeRows);

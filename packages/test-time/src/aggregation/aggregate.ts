@@ -9,11 +9,11 @@ import {
 } from "@quantab/core";
 import { bestSingle, greedyRounds, uniform } from "@quantab/ensembles";
 import type { Selector } from "../context/columns.js";
-import { type FitHost, type Outcome, runPhase } from "../host.js";
+import { type FitHost, type MethodResult, runPhase } from "../host.js";
 import type { Recipe } from "../options.js";
-import type { Split } from "../rows.js";
+import type { Holdout } from "../rows.js";
 import { errorOf, showError } from "../scores.js";
-import { createEnsemble, type Member } from "./ensemble.js";
+import { createEnsemble, type PoolEntry } from "./ensemble.js";
 import {
   assignFolds,
   FOLDS,
@@ -26,13 +26,13 @@ import { blendEstimates } from "./passes.js";
 import { drawPool, type Settings } from "./pool.js";
 
 /** The rows of a fit. */
-export interface Rows {
+export interface FitRows {
   /** With every column. */
   readonly train: Labelled;
   /** The same, with those that are selected on all its rows. */
   readonly whole: Labelled;
   /** The validation rows if there are any, and otherwise a part of the training rows. */
-  readonly split: Split;
+  readonly split: Holdout;
   readonly validated: boolean;
   readonly select: Selector;
 }
@@ -46,7 +46,7 @@ export function usesFolds({ selection, reducer }: Recipe): boolean {
   return selection === "folds" && reducer !== "uniform";
 }
 
-export async function aggregate(host: FitHost, rows: Rows, recipe: Recipe): Promise<Outcome> {
+export async function aggregate(host: FitHost, rows: FitRows, recipe: Recipe): Promise<MethodResult> {
   const { classes, meter } = host;
   const { train, whole, split, select, validated } = rows;
   const folded = usesFolds(recipe);
@@ -74,7 +74,7 @@ export async function aggregate(host: FitHost, rows: Rows, recipe: Recipe): Prom
     const { settings } = candidates[position];
     if (share > 0) shares.set(settings, share + (shares.get(settings) ?? 0));
   });
-  const members = [...shares].map(([settings, share]): Member => ({ settings, share }));
+  const members = [...shares].map(([settings, share]): PoolEntry => ({ settings, share }));
   const ensemble = () => createEnsemble(host, whole, members, { views: recipe.views, keepCaches: false });
   const estimate =
     validated && folded

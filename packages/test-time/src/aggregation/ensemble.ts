@@ -5,7 +5,7 @@ import type { Answerer, Host } from "../host.js";
 import { averageViews, blendEstimates, budgetOf, type Pass, passesOf, runPass } from "./passes.js";
 import { bySharedPasses, NATIVE, type Settings } from "./pool.js";
 
-export interface Member {
+export interface PoolEntry {
   readonly settings: Settings;
   readonly share: number;
 }
@@ -54,7 +54,7 @@ export function replacement(error: unknown, { scaling }: Settings, name: string)
 export function createEnsemble(
   host: Host,
   context: Labelled,
-  members: readonly Member[],
+  members: readonly PoolEntry[],
   { views, keepCaches }: { readonly views: number; readonly keepCaches: boolean },
 ): Answerer {
   const groups = bySharedPasses(members.map(({ settings }) => settings)).map((positions) => ({

@@ -3,7 +3,7 @@ import type { Estimate, Generator, Labelled, Warning } from "@quantab/core";
 import { type Fold, makeFolds } from "@quantab/datasets/portable";
 import { narrowSplit, type Selector } from "../context/columns.js";
 import { type FitHost, unlessStopped } from "../host.js";
-import { byClass, type Split, take } from "../rows.js";
+import { byClass, type Holdout, take } from "../rows.js";
 import { answerEach, replacement } from "./ensemble.js";
 import { budgetOf, passesOf } from "./passes.js";
 import { bySharedPasses, NATIVE, type Settings } from "./pool.js";
@@ -20,7 +20,7 @@ export function assignFolds({ targets, groups }: Labelled, classes: number, gene
 }
 
 /** Columns are selected anew on each context, or the held rows' labels would reach their own predictions. */
-export function foldSplits(rows: Labelled, folds: readonly Fold[], select: Selector): Split[] {
+export function foldSplits(rows: Labelled, folds: readonly Fold[], select: Selector): Holdout[] {
   return folds.map(({ train, validation }) =>
     narrowSplit({ context: take(rows, train), held: take(rows, validation) }, select),
   );
@@ -37,7 +37,7 @@ export interface Candidate {
 export async function predictOutOfFold(
   host: FitHost,
   pool: readonly Settings[],
-  splits: readonly Split[],
+  splits: readonly Holdout[],
   whole: Labelled,
 ): Promise<{ candidates: Candidate[]; warnings: Warning[] }> {
   const [candidates, warnings] = [[] as Candidate[], [] as Warning[]];

@@ -9,7 +9,6 @@ import {
 } from "@quantab/core";
 import { blend, uniform } from "@quantab/ensembles";
 import {
-  jobOf,
   Learner,
   type Pretrained,
   planMemory,
@@ -17,8 +16,9 @@ import {
   TEMPERATURE,
   type View,
   type Work,
+  workloadOf,
 } from "@quantab/foundation/internal";
-import type { Host, Job } from "../host.js";
+import type { BaseModel, Host } from "../host.js";
 import { classShares } from "../rows.js";
 import { fitDerivedColumns } from "./derived-columns.js";
 import { fitMap, invert } from "./maps.js";
@@ -40,10 +40,10 @@ export interface Pass extends Variant {
 const LEVELS = Array.from({ length: 200 }, (_, i) => (i + 0.5) / 200);
 
 /** Cheap: it fits the preprocessing, and runs nothing. A narrow table may have fewer than `count` distinct views. */
-export function passesOf(job: Job, context: Labelled, settings: Settings, count: number): Pass[] {
+export function passesOf(base: BaseModel, context: Labelled, settings: Settings, count: number): Pass[] {
   if (settings.scaling === "native") {
-    const variant = variantOf(job, context, { ...settings, map: "none" });
-    return variant.learner.views(count, job.seed).map((view) => ({ ...variant, view }));
+    const variant = variantOf(base, context, { ...settings, map: "none" });
+    return variant.learner.views(count, base.seed).map((view) => ({ ...variant, view }));
   }
   const [maps, targets] = [settings.scaling.split("+"), settings.target.split("+")];
   const length = Math.min(count, Math.max(maps.length, targets.length));
@@ -52,32 +52,36 @@ export function passesOf(job: Job, context: Labelled, settings: Settings, count:
     const rest =
       turn % maps.length > 0 ? ({ categories: "numeric", keepOriginal: true, svd: 0 } as const) : {};
     const target = targets[turn % targets.length] as Settings["target"];
-    const variant = variantOf(job, context, { ...settings, ...rest, map: maps[turn % maps.length], target });
+    const variant = variantOf(base, context, { ...settings, ...rest, map: maps[turn % maps.length], target });
     const share = Math.ceil((count - turn) / length);
     const views = variant.learner
-      .views(2 * share, job.seed + turn)
+      .views(2 * share, base.seed + turn)
       .filter(({ normaliser }) => normaliser === "none");
     return views.map((view) => ({ ...variant, view }));
   }).flat();
 }
 
-function variantOf(job: Job, context: Labelled, settings: Settings & { readonly map: string }): Variant {
+function variantOf(
+  base: BaseModel,
+  context: Labelled,
+  settings: Settings & { readonly map: string },
+): Variant {
   const { scaling, pairs, svd, clip, target } = settings;
   const derive =
     scaling === "native" && !pairs && svd === 0
       ? (table: Table): Table => table
-      : fitDerivedColumns(job.family, context.table, settings, createGenerator(job.seed).fork("columns"));
-  const fitScaler: Job["family"]["fitScaler"] = (values, normaliser) =>
-    job.family.fitScaler(values, normaliser, clip || undefined);
+      : fitDerivedColumns(base.family, context.table, settings, createGenerator(base.seed).fork("columns"));
+  const fitScaler: BaseModel["family"]["fitScaler"] = (values, normaliser) =>
+    base.family.fitScaler(values, normaliser, clip || undefined);
   const learnerOn = (network: Pretrained, targets: Float64Array): Learner =>
     new Learner(
-      { ...job.family, fitScaler },
+      { ...base.family, fitScaler },
       network,
       { table: derive(context.table), targets },
-      job.classes,
+      base.classes,
     );
   if (target === "none" || context.targets.every((value) => value === context.targets[0])) {
-    return { derive, learner: learnerOn(job.network, context.targets) };
+    return { derive, learner: learnerOn(base.network, context.targets) };
   }
   const outer = standardScaling(context.targets);
   const standard = context.targets.map((value) => (value - outer.offset) / outer.scale);
@@ -86,19 +90,20 @@ function variantOf(job: Job, context: Labelled, settings: Settings & { readonly 
   // The learner standardises its targets and scales its answers back, so the inverse goes between those two.
   const { offset, scale } = standardScaling(mapped);
   const undo = (value: number): number => (back(offset + scale * value) - offset) / scale;
-  const { quantiles } = job.network;
+  const { quantiles } = base.network;
   const network: Pretrained = {
-    ...job.network,
-    mean: (outputs) => mean((quantiles?.(outputs, LEVELS) ?? [job.network.mean(outputs)]).map(undo)),
+    ...base.network,
+    mean: (outputs) => mean((quantiles?.(outputs, LEVELS) ?? [base.network.mean(outputs)]).map(undo)),
     quantiles: quantiles && ((outputs, levels) => quantiles(outputs, levels).map(undo)),
   };
   return { derive, learner: learnerOn(network, mapped), scaling: outer };
 }
 
 /** Refuses passes that cannot fit in memory, and says how many of them may keep their caches. */
-export function budgetOf(job: Job, passes: readonly Pass[], context: Labelled): number {
+export function budgetOf(base: BaseModel, passes: readonly Pass[], context: Labelled): number {
   const { learner } = passes.reduce((a, b) => (b.learner.viewWidth > a.learner.viewWidth ? b : a));
-  return planMemory(jobOf(job, learner, context.table.rows, passes.length), job.memoryLimitMb).cachedViews;
+  return planMemory(workloadOf(base, learner, context.table.rows, passes.length), base.memoryLimitMb)
+    .cachedViews;
 }
 
 export function* runPass(
@@ -129,7 +134,7 @@ export function blendEstimates(estimates: readonly Estimate[], shares: readonly 
 
 /** A view's probabilities give back its logits up to a constant, so any temperature follows from the same passes. */
 export function averageViews(
-  { family, classes }: Job,
+  { family, classes }: BaseModel,
   views: readonly Estimate[],
   { temperature, balance }: Settings,
   context: Labelled,

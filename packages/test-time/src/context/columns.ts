@@ -2,7 +2,7 @@
 import { deviation, type Generator, type Labelled, mean, type Table } from "@quantab/core";
 import { fitFeatures } from "@quantab/foundation/internal";
 import type { Recipe } from "../options.js";
-import { classShares, type Split, sampleRows } from "../rows.js";
+import { classShares, type Holdout, sampleRows } from "../rows.js";
 import { treeGains } from "./tree-gain.js";
 
 /** Gives the positions of the columns to keep, in their own order. */
@@ -65,7 +65,7 @@ export function narrow(rows: Labelled, positions: readonly number[]): Labelled {
 }
 
 /** Both parts, with the columns that the context alone selects. */
-export function narrowSplit({ context, held }: Split, select: Selector): Split {
+export function narrowSplit({ context, held }: Holdout, select: Selector): Holdout {
   const positions = select(context);
   return { context: narrow(context, positions), held: narrow(held, positions) };
 }

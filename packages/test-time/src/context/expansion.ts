@@ -17,9 +17,9 @@ import { joinValues } from "../aggregation/out-of-fold.js";
 import { NATIVE } from "../aggregation/pool.js";
 import type { Baseline } from "../baseline.js";
 import type { Deployment } from "../deployment.js";
-import { type Answerer, type FitHost, type Host, type Outcome, runPhase } from "../host.js";
+import { type Answerer, type FitHost, type Host, type MethodResult, runPhase } from "../host.js";
 import type { Recipe } from "../options.js";
-import { numberTable, type Split } from "../rows.js";
+import { type Holdout, numberTable } from "../rows.js";
 import { clearlyBetter, errorOf, showError } from "../scores.js";
 
 type Extra = NonNullable<Deployment["extra"]>;
@@ -77,7 +77,7 @@ export function interpolateRows(
 /** Copies of random rows, whose cells are then trained through the frozen network. Their labels stay. */
 async function learnRows(
   host: FitHost,
-  split: Split,
+  split: Holdout,
   read: Read,
   recipe: Recipe,
 ): Promise<{ extra: Extra; note: string } | undefined> {
@@ -135,7 +135,7 @@ export async function tryExpansion(
   whole: Labelled,
   recipe: Recipe,
   baseline: Baseline,
-): Promise<Outcome> {
+): Promise<MethodResult> {
   const { classes } = host;
   const { context, held } = baseline.split;
   const plain = await baseline.grow(recipe.views);

@@ -5,9 +5,9 @@
 import { quantileOfSorted, takeRows, type Warning } from "@quantab/core";
 import type { Work } from "@quantab/foundation/internal";
 import type { Baseline } from "../baseline.js";
-import { type FitHost, type Outcome, runPhase } from "../host.js";
+import { type FitHost, type MethodResult, runPhase } from "../host.js";
 import type { Recipe } from "../options.js";
-import { classShares, type Split } from "../rows.js";
+import { classShares, type Holdout } from "../rows.js";
 import { clearlyBetter, errorOf, showError } from "../scores.js";
 import type { Group } from "./groups.js";
 import { answerGroups, type Retrieval, retrieve } from "./retrieval.js";
@@ -22,11 +22,11 @@ const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 export async function tryRetrieval(
   host: FitHost,
-  { context: source, held }: Split,
+  { context: source, held }: Holdout,
   retrieval: Retrieval,
   { views, guard }: Recipe,
   baseline: Baseline,
-): Promise<Outcome> {
+): Promise<MethodResult> {
   const { classes } = host;
   const plain = await baseline.grow(views);
   const retrieved = await runPhase(host, "scoring rows", retrieve(host, source, held.table, retrieval));

@@ -11,10 +11,10 @@ import {
   takeRows,
   type ValuesOf,
 } from "@quantab/core";
-import { jobOf, Learner, planMemory, rowsThatFit, type Work } from "@quantab/foundation/internal";
+import { Learner, planMemory, rowsThatFit, type Work, workloadOf } from "@quantab/foundation/internal";
 import { answerOnce } from "../aggregation/ensemble.js";
 import { joinEstimates } from "../aggregation/out-of-fold.js";
-import type { Answerer, Host, Job } from "../host.js";
+import type { Answerer, BaseModel, Host } from "../host.js";
 import { OPTIONS, type Recipe } from "../options.js";
 import { take } from "../rows.js";
 import { findNeighbours } from "./attention.js";
@@ -36,15 +36,15 @@ export type Retrieval = ValuesOf<typeof RETRIEVAL>;
 const BLOCK_ROWS = 10_000;
 
 /** Nothing for the full context. Refuses a budget that cannot fit in memory. */
-export function retrievalOf(job: Job, source: Labelled, recipe: Recipe): Retrieval | undefined {
+export function retrievalOf(base: BaseModel, source: Labelled, recipe: Recipe): Retrieval | undefined {
   const { context, clusters, overflow } = recipe;
   if (context === "full") return undefined;
-  const learner = new Learner(job.family, job.network, source, job.classes);
-  const sized = (rows: number) => jobOf(job, learner, Math.min(rows, source.table.rows), 1);
-  const room = Math.max(1, rowsThatFit(sized(Math.max(BLOCK_ROWS, recipe.contextRows)), job.memoryLimitMb));
+  const learner = new Learner(base.family, base.network, source, base.classes);
+  const sized = (rows: number) => workloadOf(base, learner, Math.min(rows, source.table.rows), 1);
+  const room = Math.max(1, rowsThatFit(sized(Math.max(BLOCK_ROWS, recipe.contextRows)), base.memoryLimitMb));
   const blockRows = recipe.blockRows || room;
   const contextRows = recipe.contextRows || blockRows;
-  planMemory(sized(contextRows), job.memoryLimitMb);
+  planMemory(sized(contextRows), base.memoryLimitMb);
   const neighbours = recipe.neighbours || Math.min(500, Math.ceil(contextRows / 2));
   return { context, contextRows, neighbours, blockRows, clusters, overflow };
 }

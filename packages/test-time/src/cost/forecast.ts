@@ -3,14 +3,14 @@ import { forward, type Network } from "@quantab/foundation/internal";
 import { input, lower, sizeOf } from "@quantab/tensor/internal";
 import { EPISODE_VIEWS, episodeRows, QUERY_SHARE, stepsInEpoch } from "../adaptation/episodes.js";
 import { MOST_EPOCHS, PATIENCE } from "../adaptation/loop.js";
-import { type Rows, usesFolds } from "../aggregation/aggregate.js";
+import { type FitRows, usesFolds } from "../aggregation/aggregate.js";
 import { FOLD_VIEWS, FOLDS } from "../aggregation/out-of-fold.js";
 import { passesOf } from "../aggregation/passes.js";
 import { bySharedPasses, drawPool, NATIVE, type Settings } from "../aggregation/pool.js";
 import type { Baseline } from "../baseline.js";
 import { clusterCount } from "../context/groups.js";
 import type { Retrieval } from "../context/retrieval.js";
-import type { Job } from "../host.js";
+import type { BaseModel } from "../host.js";
 import type { Recipe } from "../options.js";
 
 /** In seconds. The ends differ by what cannot be known: when training stops, and how many rows or members are chosen. */
@@ -39,10 +39,15 @@ function operationsOf(network: Network, rows: number, queries: number, columns: 
 }
 
 /** The baseline must have made a pass. Each part of the forecast is worked out only when a recipe needs it. */
-export function createForecast(job: Job, rows: Rows, baseline: Baseline, retrieval?: Retrieval): Forecast {
+export function createForecast(
+  base: BaseModel,
+  rows: FitRows,
+  baseline: Baseline,
+  retrieval?: Retrieval,
+): Forecast {
   const { context, held } = baseline.split;
   const [n, m, all] = [context.table.rows, held.table.rows, rows.whole.table.rows];
-  const widthOf = (settings: Settings): number => passesOf(job, context, settings, 1)[0].learner.viewWidth;
+  const widthOf = (settings: Settings): number => passesOf(base, context, settings, 1)[0].learner.viewWidth;
   const width = widthOf(NATIVE);
   // The first pass also compiled its programs, as any pass of a new shape will.
   const [done, onePass] = [baseline.seconds.length, Math.min(...baseline.seconds)];
@@ -50,12 +55,12 @@ export function createForecast(job: Job, rows: Rows, baseline: Baseline, retriev
   const known = new Map<string, number>();
   const operations = (...sizes: [number, number, number]): number =>
     known.get(`${sizes}`) ??
-    (known.set(`${sizes}`, operationsOf(job.network, ...sizes)).get(`${sizes}`) as number);
+    (known.set(`${sizes}`, operationsOf(base.network, ...sizes)).get(`${sizes}`) as number);
   const pass = (size: number, queries: number, columns = width): number =>
     (onePass * operations(size, queries, columns)) / operations(n, m, width);
 
   const training = (kind: Recipe["adapt"]): Range => {
-    const size = episodeRows(job, context, kind);
+    const size = episodeRows(base, context, kind);
     const cost = kind === "full" || kind === "lora" ? TRAINING_COST.weights : TRAINING_COST.factors;
     const steps = stepsInEpoch(n, size) * cost * pass((1 - QUERY_SHARE) * size, QUERY_SHARE * size);
     const epoch = EPISODE_VIEWS * (steps + onePass);
@@ -64,10 +69,10 @@ export function createForecast(job: Job, rows: Rows, baseline: Baseline, retriev
 
   let poolWidths: number[] | undefined;
   const pooling = (recipe: Recipe, views: number): Range => {
-    poolWidths ??= drawPool(SAMPLED_MEMBERS, job.classes > 0).map(widthOf);
+    poolWidths ??= drawPool(SAMPLED_MEMBERS, base.classes > 0).map(widthOf);
     const sampled = poolWidths.slice(0, recipe.pool);
     const wide = sampled.reduce((a, b) => a + b) / sampled.length;
-    const groups = bySharedPasses(drawPool(recipe.pool, job.classes > 0)).length;
+    const groups = bySharedPasses(drawPool(recipe.pool, base.classes > 0)).length;
     const each = usesFolds(recipe) ? FOLDS * pass(all - all / FOLDS, all / FOLDS, wide) : pass(n, m, wide);
     const scoring = groups * (FOLD_VIEWS * each + setup);
     const member = rows.validated && usesFolds(recipe) ? views * pass(n, m, wide) : 0;
@@ -86,7 +91,7 @@ export function createForecast(job: Job, rows: Rows, baseline: Baseline, retriev
   };
 
   return (recipe) => {
-    const views = passesOf(job, context, NATIVE, recipe.views || job.family.defaultViews).length;
+    const views = passesOf(base, context, NATIVE, recipe.views || base.family.defaultViews).length;
     const parts: Range[] = [];
     const fixed = (seconds: number): number => parts.push([seconds, seconds]);
     if (recipe.pool > 0) parts.push(pooling(recipe, views));

@@ -23,7 +23,7 @@ export interface Selected {
 }
 
 /** What training leaves: an ensemble, perhaps of one. */
-export interface Outcome {
+export interface TrainingResult {
   /** The snapshots to average. */
   readonly picks: readonly Selected[];
   /** For one network: its last epoch, if that is sound and was not its best. */
@@ -33,3 +33,6 @@ export interface Outcome {
   /** What the user should know. */
   readonly warnings: readonly Warning[];
 }
+
+/** @deprecated Use {@link TrainingResult}. */
+export type Outcome = TrainingResult;
