@@ -39,7 +39,8 @@ export function guardedGreedy(
     }
   });
 
-  const offered = Math.ceil(count * Math.min(1, 0.3 + targets.length / 1000));
+  // One member alone would be picked whatever its error.
+  const offered = Math.max(2, Math.ceil(count * Math.min(1, 0.3 + targets.length / 1000)));
   const shares = members.map(() => 0);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     const products = new Float64Array(count ** 2);
