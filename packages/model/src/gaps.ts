@@ -62,13 +62,17 @@ export async function measureGaps(
         else column.values.fill(NaN, copy * size, (copy + 1) * size);
       }
     });
-    const { values, knots = values } = await predict(probes);
+    // An outside member may refuse a gap, or answer it with NaN. Then the move is unknown, as it is without `predict`.
+    const { values, knots = values } = await predict(probes).catch(
+      (): Estimate => ({ values: new Float64Array(blanked.length).fill(NaN) }),
+    );
     const moveOf = (all: Float64Array, copy: number): number => {
       const length = all.length / blanked.length;
       return rmse(all.subarray(copy * length, (copy + 1) * length), all.subarray(0, length));
     };
     // A column may tell the noise and not the mean, which only the quantiles show.
     moves = moves.map((_, block) => MARGIN * Math.max(moveOf(values, block + 1), moveOf(knots, block + 1)));
+    moves = moves.map((move) => (Number.isFinite(move) ? move : deviation));
   }
   const byPosition = new Map(blocks.flatMap((block, b) => block.map((position) => [position, moves[b]])));
   return {
