@@ -1,5 +1,5 @@
 /** An in-context model as a file holds it: the context's rows, and what identifies the checkpoint. */
-import { type Column, DataError, type Labelled, type Stored } from "@quantab/core";
+import { type Column, DataError, type Labelled, listNames, type Stored } from "@quantab/core";
 import type { Provenance } from "./checkpoint/locate.js";
 import { cellsOf } from "./context/features.js";
 
@@ -27,9 +27,15 @@ export function toStored({ context: { table, targets }, ...state }: Saved): Stor
 }
 
 export function fromStored({ state, tensors }: Stored): Saved {
-  const { classes, seed, views, checkpoint, kinds } = (state ?? {}) as unknown as Saved & {
+  const { classes, seed, views, checkpoint, kinds, ...others } = (state ?? {}) as unknown as Saved & {
     kinds: Column["kind"][];
   };
+  // A test-time recipe is stored beside these.
+  const keys = Object.keys(others).filter((key) => key !== "recipe");
+  if (keys.length > 0) {
+    const message = `The model holds ${listNames(keys)}, which this Quantab does not know. Upgrade Quantab.`;
+    throw new DataError(message, { code: "unknown_key", keys });
+  }
   const [cells, targets] = [tensors.cells, tensors.targets].map(
     (tensor) => new Float64Array(tensor?.data ?? []),
   );
