@@ -38,6 +38,17 @@ test.each([
   expect(() => loadModel(bytes)).toThrow(message);
 });
 
+test.each([
+  ["at the top", (contents) => contents],
+  ["in the summary", ({ summary }) => summary],
+  ["in the calibration", ({ calibration }) => calibration],
+  ["in a network", ({ state }) => state.members[0]],
+])("an unknown key %s is refused by its name", (_, partOf) => {
+  const contents = readModel(stored);
+  partOf(contents).novelty = 1;
+  expect(() => loadModel(writeModel(contents))).toThrow(/holds "novelty".*Upgrade/);
+});
+
 /** What a model gives for the rows, or "refused" after one of our own errors. */
 function outcome(bytes) {
   try {

@@ -117,7 +117,10 @@ export function addFitFlags(command: Command): Command {
     .option("--time <column>", "hold out the latest rows by this column")
     .option("--group <column>", "hold out whole groups by this column")
     .option("--seed <n>", "decides every draw (default: 0)", whole)
-    .option("--config <file>", "JSON with any of preset, backbone, objective, optimizer, training and seed")
+    .option(
+      "--config <file>",
+      "JSON with any of preset, backbone, objective, optimizer, training, members and seed",
+    )
     .option("--backbone <name>", "train this one model in place of the preset's pack")
     .option("--objective <name>", "the loss; `quantab list` names them")
     .option("--optimizer <name>", "muon or adamw")

@@ -1,0 +1,121 @@
+/** Ensembles of listed members, some of which fail. */
+import { defineEstimator } from "@quantab/core";
+import { createNativeEngine } from "@quantab/engine-native";
+import { loadModel } from "@quantab/model";
+import { expect, test } from "vitest";
+import { choose } from "./choices.js";
+import { fitModel } from "./fit-model.js";
+import { drawRows, prepared } from "./fixtures/tables.js";
+
+const engine = createNativeEngine({ threads: 1 });
+const rows = drawRows(90);
+const NOTHING = { state: null, tensors: {} };
+
+/** It estimates each row by `of(a, b)`, whatever it was shown. */
+function formula(name, of, learn = () => NOTHING) {
+  const restore = () => (table) => {
+    const [a, b] = table.columns.map(({ values }) => values);
+    return { values: a.map((value, row) => of(value, b[row])) };
+  };
+  return defineEstimator({
+    name,
+    description: "",
+    create: () => ({ tasks: ["regression"], learn, restore }),
+  });
+}
+const sum = (a, b) => a + b;
+const exact = formula("exact", sum);
+const fail = () => {
+  throw new Error("No licence.");
+};
+
+function fitWith(plugins, more = {}, table = prepared(rows)) {
+  const members = plugins.map((backbone) => ({ backbone }));
+  return fitModel(table, choose({ preset: "fast", members }), { engine, seed: 0, report() {}, ...more });
+}
+
+test("the model is its members' blend, before and after saving, and lists one that got no share", async () => {
+  // The target is a + b, which is the mean of the first two.
+  const plugins = [formula("of-a", (a) => 2 * a), formula("of-b", (_, b) => 2 * b), formula("far", () => 99)];
+  const { model, warnings } = await fitWith(plugins, {}, prepared(drawRows(700)));
+  const [first, second] = model.summary.members.map(({ share }) => share);
+  expect(model.summary.members).toMatchObject([
+    { label: "of-a", share: expect.closeTo(0.5, 1) },
+    { label: "of-b", share: expect.closeTo(0.5, 1) },
+    { label: "far", share: 0 },
+  ]);
+  const blend = [expect.closeTo(2 * first - 4 * second, 9)];
+  expect([model.predict([{ a: 1, b: -2 }]), warnings]).toEqual([blend, []]);
+  expect(loadModel(model.toBytes(), { plugins: plugins.slice(0, 2) }).predict([{ a: 1, b: -2 }])).toEqual(
+    blend,
+  );
+});
+
+function failingAt(call) {
+  let calls = 0;
+  return () => (++calls === call ? fail() : NOTHING);
+}
+
+test.each([
+  ["throws as it learns", () => formula("bad", sum, fail), "error", /No licence/],
+  ["throws on the last fold", () => formula("bad", sum, failingAt(3)), "error", /No licence/],
+  ["throws as it predicts", () => formula("bad", fail), "error", /No licence/],
+  ["gives NaN", () => formula("bad", (a) => Math.sqrt(a)), "bad_plugin", /finite/],
+])("a member that %s costs a warning, in either place", async (_, bad, cause, reason) => {
+  for (const member of [0, 1]) {
+    const { model, warnings } = await fitWith([exact].toSpliced(member, 0, bad()));
+    expect(warnings).toMatchObject([{ code: "member_failed", details: { member, cause } }]);
+    expect(warnings[0].message).toMatch(/"bad" is left out/);
+    expect(warnings[0].message).toMatch(reason);
+    expect(model.summary).toMatchObject({ heldOutRows: 90, members: [{ label: "exact", share: 1 }] });
+    expect(model.predict([{ a: 1, b: 2 }])).toEqual([expect.closeTo(3, 9)]);
+  }
+});
+
+test.concurrent.each([0, 1])(
+  "a member that ignores the time limit, in place %i, costs a warning",
+  async (member) => {
+    const endless = formula("endless", sum, () => new Promise(() => {}));
+    const limit = { timeLimitMs: 500, signal: AbortSignal.timeout(500) };
+    const { model, warnings } = await fitWith([exact].toSpliced(member, 0, endless), limit);
+    expect(warnings).toMatchObject([{ code: "member_failed", details: { member, cause: "out_of_time" } }]);
+    expect(model.predict([{ a: 1, b: 2 }])).toEqual([expect.closeTo(3, 9)]);
+  },
+);
+
+test.each([
+  ["answers a gap with NaN", sum, /on row 1/],
+  ["refuses a gap", (a, b) => (Number.isNaN(a + b) ? fail() : a + b), /No licence/],
+])("a member that %s serves the rows that have none", async (_, of, message) => {
+  const plugins = [formula("picky", of)];
+  const model = loadModel((await fitWith(plugins)).model.toBytes(), { plugins });
+  expect(model.predict([{ a: 1, b: 2 }])).toEqual([3]);
+  expect(() => model.predict([{ a: 1, b: null }])).toThrow(message);
+});
+
+test("if every member fails, so does the fit, with the first one's error", async () => {
+  await expect(fitWith([formula("bad", fail), formula("worse", () => NaN)])).rejects.toThrow("No licence.");
+});
+
+test("an error in the caller's own callback ends the fit", async () => {
+  const talking = formula("talking", sum, ({ report }) => report({ phase: "talking" }) ?? NOTHING);
+  const report = ({ phase }) => phase === "talking" && fail();
+  await expect(fitWith([exact, talking], { report })).rejects.toThrow("No licence.");
+});
+
+test("weights are refused for a member that would ignore them", async () => {
+  const table = prepared(
+    rows.map((row, i) => ({ ...row, w: 1 + (i % 2) })),
+    { weight: "w" },
+  );
+  await expect(fitWith([exact], {}, table)).rejects.toThrow('"weight" does not apply to "exact"');
+});
+
+test.each([
+  [{ backbone: "mlp", members: ["preset"] }, /not both/],
+  [{ members: [{ backbone: "mpl" }] }, /"mpl".*"mlp"/],
+  [{ members: [{ backbone: exact, objective: "mse" }] }, /"objective" does not apply to "exact"/],
+  [{ members: [{ training: { epoch: 1 } }] }, /"epoch"/],
+])("a wrong list of members is refused before any data is read: %#", (configuration, message) => {
+  expect(() => choose(configuration)).toThrow(message);
+});
