@@ -1,6 +1,8 @@
 /** Repeated folds, in place of a loader's one split. */
 import { type Column, createGenerator, DataError, type Dataset, selectRows, type Table } from "@quantab/core";
+import { asWritten, WritingRecorder } from "@quantab/core/rows";
 import { makeFolds } from "@quantab/datasets/portable";
+import { asText } from "@quantab/preprocessing/internal";
 
 /**
  * Split number `position`, which is repeat × count + fold. All the rows are shuffled anew for each repeat.
@@ -42,9 +44,10 @@ function stack(tables: readonly Table[], dataset: string): Table {
         },
       );
     });
+    const common = { name, ...writtenOf(parts) };
     if (parts.every((part) => part.kind !== "text")) {
       return {
-        name,
+        ...common,
         kind: parts[0].kind,
         values: Float64Array.from(parts.flatMap(({ values }) => [...values])),
       };
@@ -57,7 +60,36 @@ function stack(tables: readonly Table[], dataset: string): Table {
     );
     const levels = [...new Set(cells)].filter((cell) => cell !== undefined);
     const codes = new Map<string | undefined, number>(levels.map((level, code) => [level, code]));
-    return { name, kind: "text", levels, codes: Int32Array.from(cells, (cell) => codes.get(cell) ?? -1) };
+    return {
+      ...common,
+      kind: "text",
+      levels,
+      codes: Int32Array.from(cells, (cell) => codes.get(cell) ?? -1),
+    };
   });
   return { rows: tables.reduce((rows, table) => rows + table.rows, 0), columns };
+}
+
+/** How the parts' files wrote their cells, which tells the label 3.10 from 3.1, and NA from a blank. */
+function writtenOf(parts: readonly Column[]): Pick<Column, "written"> {
+  const known = parts.flatMap((part) => part.written ?? []);
+  if (known.length === 0) return {};
+  const [mark, rival] = new Set(known.flatMap((written) => written.mark ?? []));
+  const marked = mark && !rival ? { mark, proven: known.some(({ proven }) => proven) } : { proven: false };
+  const { decimals } = known[0];
+  if (parts.every(({ written }) => written?.decimals === decimals && !written.forms)) {
+    return { written: { ...marked, decimals, words: [] } };
+  }
+  const recorder = new WritingRecorder(".");
+  let row = 0;
+  for (const part of parts.map(asText)) {
+    const { codes, levels } = asWritten(part);
+    for (const [own, code] of codes.entries()) {
+      if (code >= 0 && (part.codes[own] < 0 || /^\d+e\d+$/i.test(levels[code])))
+        recorder.word(row, levels[code]);
+      else if (code >= 0) recorder.text(row, levels[code]);
+      row++;
+    }
+  }
+  return { written: { ...marked, ...recorder.finish(row) } };
 }
