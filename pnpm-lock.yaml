@@ -227,6 +227,9 @@ importers:
       adm-zip:
         specifier: ^0.6.1
         version: 0.6.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/model:
     dependencies:
@@ -517,6 +520,9 @@ importers:
       ml-matrix:
         specifier: ^6.12.1
         version: 6.15.1
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@quantab/engine-native':
         specifier: workspace:*

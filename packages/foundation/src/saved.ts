@@ -1,5 +1,6 @@
 /** An in-context model as a file holds it: the context's rows, and what identifies the checkpoint. */
 import { type Column, DataError, type Labelled, listNames, type Stored } from "@quantab/core";
+import * as z from "zod/mini";
 import type { Provenance } from "./checkpoint/locate.js";
 import { cellsOf } from "./context/features.js";
 
@@ -27,12 +28,19 @@ export function toStored({ context: { table, targets }, ...state }: Saved): Stor
 }
 
 export function fromStored({ state, tensors }: Stored): Saved {
-  const { classes, seed, views, checkpoint, kinds, ...others } = (state ?? {}) as unknown as Saved & {
-    kinds: Column["kind"][];
-  };
-  // A test-time recipe is stored beside these.
-  const keys = Object.keys(others).filter((key) => key !== "recipe");
-  if (keys.length > 0) {
+  const { data, error } = z
+    .strictObject({
+      kinds: z.array(z.enum(["number", "date", "text"])),
+      classes: z.int().check(z.gte(0), z.lt(2 ** 24)),
+      seed: z.number(),
+      views: z.int().check(z.gte(1), z.lte(MOST_VIEWS)),
+      checkpoint: z.object({ sha256: z.string(), path: z.string(), option: z.string() }),
+      // A test-time recipe is stored beside these.
+      recipe: z.optional(z.unknown()),
+    })
+    .safeParse(state);
+  const keys = error?.issues.find((issue) => issue.code === "unrecognized_keys")?.keys;
+  if (keys) {
     const message = `The model holds ${listNames(keys)}, which this Quantab does not know. Upgrade Quantab.`;
     throw new DataError(message, { code: "unknown_key", keys });
   }
@@ -40,21 +48,13 @@ export function fromStored({ state, tensors }: Stored): Saved {
     (tensor) => new Float64Array(tensor?.data ?? []),
   );
   const rows = targets.length;
-  const below = (value: number, end: number): boolean => Number.isInteger(value) && value >= 0 && value < end;
-  const sound =
-    Array.isArray(kinds) &&
-    kinds.every((kind) => ["number", "date", "text"].includes(kind)) &&
-    rows > 0 &&
-    cells.length === kinds.length * rows &&
-    below(classes, 2 ** 24) &&
-    below(views - 1, MOST_VIEWS) &&
-    typeof seed === "number" &&
-    [checkpoint?.sha256, checkpoint?.path, checkpoint?.option].every((field) => typeof field === "string") &&
-    targets.every((target) => (classes > 0 ? below(target, classes) : Number.isFinite(target)));
-  if (!sound)
+  const isTarget = (value: number): boolean =>
+    data?.classes ? Number.isInteger(value) && value >= 0 && value < data.classes : Number.isFinite(value);
+  if (!data || rows === 0 || cells.length !== data.kinds.length * rows || !targets.every(isTarget))
     throw new DataError("The model file's context is damaged. Fit the model again.", { code: "bad_model" });
 
   // Features are read by position and by code, so the names and levels need not be kept twice.
+  const { kinds, classes, seed, views, checkpoint } = data;
   const columns = kinds.map((kind, position): Column => {
     const values = cells.subarray(position * rows, (position + 1) * rows);
     return kind === "text"

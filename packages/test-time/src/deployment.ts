@@ -1,29 +1,7 @@
-/** What a fit chose, as the model file holds it and as it predicts. */
-import {
-  DataError,
-  type HostTensors,
-  type Json,
-  type Labelled,
-  type Predictor,
-  resolveOptions,
-  type Stored,
-} from "@quantab/core";
-import {
-  createPredictor,
-  type Family,
-  fromStored,
-  openPretrained,
-  relocateCheckpoint,
-} from "@quantab/foundation/internal";
-import type { Engine } from "@quantab/tensor/internal";
-import { adaptedHost, checkAdapter } from "./adaptation/adapters.js";
-import { createEnsemble, type PoolEntry } from "./aggregation/ensemble.js";
-import { SETTINGS } from "./aggregation/pool.js";
-import { pickColumns } from "./context/columns.js";
-import { expandedWith } from "./context/expansion.js";
-import { createRetriever, RETRIEVAL, type Retrieval } from "./context/retrieval.js";
-import type { Answerer, Host } from "./host.js";
-import type { Recipe } from "./options.js";
+/** What a fit chose. */
+import type { Fitted, HostTensors, Labelled, Warning } from "@quantab/core";
+import type { PoolEntry } from "./aggregation/ensemble.js";
+import type { Retrieval } from "./context/retrieval.js";
 
 export interface Deployment {
   /** With only the columns that are kept. */
@@ -40,78 +18,10 @@ export interface Deployment {
   readonly extra?: { readonly cells: Float64Array; readonly targets: Float64Array };
 }
 
-const ADAPTER = "adapter/";
-
-/** Adds the recipe to a plain model's state and tensors. */
-export function storeDeployment(plain: Stored, deployment: Deployment): Stored {
-  const { columns, members, retrieval = null, adapter, extra } = deployment;
-  const added = Object.entries(extra ?? {}).map(([name, data]) => [
-    `extra/${name}`,
-    { shape: [data.length], data },
-  ]);
-  const trained = Object.entries(adapter).map(([name, tensor]) => [ADAPTER + name, tensor]);
-  return {
-    state: { ...(plain.state as object), recipe: { columns, members, retrieval } as unknown as Json },
-    tensors: { ...plain.tensors, ...Object.fromEntries([...added, ...trained]) },
-  };
-}
-
-export function holdsRecipe({ state }: Stored): boolean {
-  return typeof state === "object" && state !== null && "recipe" in state;
-}
-
-function readDeployment(
-  stored: Stored,
-  { context, views }: Pick<Deployment, "context" | "views">,
-): Deployment {
-  const { columns, members, retrieval } = (stored.state as unknown as { recipe: Deployment }).recipe;
-  const [cells, targets] = ["cells", "targets"].map((name) => stored.tensors[`extra/${name}`]?.data);
-  const sound =
-    columns.length === context.table.columns.length &&
-    columns.every((column) => Number.isInteger(column) && column >= 0) &&
-    members.every(({ share }) => share > 0) &&
-    Math.abs(members.reduce((total, { share }) => total + share, 0) - 1) < 1e-9;
-  if (!sound)
-    throw new DataError("The model file's recipe is damaged. Fit the model again.", { code: "bad_model" });
-  const trained = Object.entries(stored.tensors).filter(([name]) => name.startsWith(ADAPTER));
-  return {
-    context,
-    views,
-    columns,
-    members: members.map(({ settings, share }) => ({
-      settings: resolveOptions("member", SETTINGS, settings),
-      share,
-    })),
-    adapter: Object.fromEntries(trained.map(([name, tensor]) => [name.slice(ADAPTER.length), tensor])),
-    retrieval: retrieval ? resolveOptions("retrieval", RETRIEVAL, retrieval) : undefined,
-    extra: cells && { cells: new Float64Array(cells), targets: new Float64Array(targets) },
-  };
-}
-
-function answererOf(host: Host, { context, views, members, retrieval, extra }: Deployment): Answerer {
-  if (retrieval) return createRetriever(host, context, retrieval, views);
-  if (extra) return expandedWith(host, context, extra, views);
-  return createEnsemble(host, context, members, { views, keepCaches: true });
-}
-
-export function restoreDeployment(family: Family, recipe: Recipe, stored: Stored, engine: Engine): Predictor {
-  const saved = fromStored(stored);
-  const { classes, seed } = saved;
-  const deployment = readDeployment(stored, saved);
-  const task = classes > 0 ? "classification" : "regression";
-  const opened = openPretrained(
-    family,
-    relocateCheckpoint(family, task, saved.checkpoint, recipe.checkpoint),
-    classes,
-  );
-  const base = { ...opened, classes, seed, memoryLimitMb: recipe.memoryLimitMb };
-  checkAdapter(base, recipe, deployment.adapter);
-  const frozen = { ...base, engine, runner: opened.start(engine) };
-  const host = adaptedHost(frozen, deployment.adapter);
-  const answerer = answererOf(host, deployment);
-  return createPredictor(
-    host.runner,
-    (table, spread) => answerer.answer(pickColumns(table, deployment.columns), spread),
-    [answerer, host.runner, frozen.runner],
-  );
+/** What one method made of the default model. */
+export interface MethodResult {
+  /** Absent if the default model stands. */
+  readonly adopted?: { readonly changes: Partial<Deployment>; readonly heldOut: Fitted["heldOut"] };
+  readonly notes: readonly string[];
+  readonly warnings?: readonly Warning[];
 }

@@ -1,8 +1,8 @@
 import { defineEstimator, type EstimatorMethods, type PluginFactory } from "@quantab/core";
 import { defineFoundationModel, type Family } from "@quantab/foundation/internal";
-import { holdsRecipe, restoreDeployment } from "./deployment.js";
 import { fitRecipe } from "./fit.js";
 import { checkRecipe, namesRecipe, OPTIONS, type TestTimeOptions } from "./options.js";
+import { holdsRecipe, restoreDeployment } from "./stored.js";
 
 export function defineTestTimeModel(family: Family): PluginFactory<TestTimeOptions, EstimatorMethods> {
   const plainModel = defineFoundationModel(family);

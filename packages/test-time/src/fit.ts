@@ -23,10 +23,11 @@ import { retrievalOf } from "./context/retrieval.js";
 import { chooseRecipe, describeRecipe } from "./cost/choose.js";
 import { createForecast, showRange } from "./cost/forecast.js";
 import { createMeter } from "./cost/meter.js";
-import { type Deployment, storeDeployment } from "./deployment.js";
-import type { FitHost, MethodResult } from "./host.js";
+import type { Deployment, MethodResult } from "./deployment.js";
+import type { FitHost } from "./host.js";
 import { namesRecipe, type Recipe } from "./options.js";
 import { sampleRows } from "./rows.js";
+import { storeDeployment } from "./stored.js";
 
 const LEAK =
   "The adapter learnt from the rows of those folds, so their error is too good and intervals that rest on them may be " +

@@ -1,9 +1,8 @@
 /** What every part of a recipe works with. */
-import type { Estimate, FitContext, Fitted, Table, Warning } from "@quantab/core";
+import type { Estimate, FitContext, Table } from "@quantab/core";
 import type { Holder, Opened, Runner, Work } from "@quantab/foundation/internal";
 import type { Engine } from "@quantab/tensor/internal";
 import type { Meter } from "./cost/meter.js";
-import type { Deployment } from "./deployment.js";
 
 /** A pretrained model and the task, before anything is on an engine. */
 export interface BaseModel extends Opened {
@@ -27,14 +26,6 @@ export interface FitHost extends Host, Pick<FitContext, "signal" | "report"> {
 /** Predicts from a context that it holds. */
 export interface Answerer extends Holder {
   answer(table: Table, spread: boolean): Work<Estimate>;
-}
-
-/** What one method made of the default model. */
-export interface MethodResult {
-  /** Absent if the default model stands. */
-  readonly adopted?: { readonly changes: Partial<Deployment>; readonly heldOut: Fitted["heldOut"] };
-  readonly notes: readonly string[];
-  readonly warnings?: readonly Warning[];
 }
 
 /** The result, or nothing if the signal ended the work. */

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { type Checkpoint, unsupported } from "./checkpoint.js";
 
 /** No size in a real configuration comes near this; it keeps a damaged one from asking for endless work. */
@@ -20,11 +21,10 @@ export function readSettings<Settings extends Record<string, number | boolean>>(
     }
   }
   const entries = Object.entries(defaults).map(([name, fallback]) => {
-    const value = config.get(name) ?? fallback;
-    const sound = typeof value === "boolean" || (Number.isInteger(value) && value >= -1 && value <= LARGEST);
-    if (!sound || typeof value !== typeof fallback)
-      throw unsupported(path, `its setting "${name}" makes no sense`);
-    return [name, value];
+    const shape = typeof fallback === "boolean" ? z.boolean() : z.int().check(z.gte(-1), z.lte(LARGEST));
+    const { data, error } = shape.safeParse(config.get(name) ?? fallback);
+    if (error) throw unsupported(path, `its setting "${name}" makes no sense`);
+    return [name, data];
   });
   return Object.fromEntries(entries);
 }

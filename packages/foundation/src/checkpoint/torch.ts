@@ -1,8 +1,10 @@
 /** PyTorch's format: an uncompressed zip of one pickle, `data.pkl`, and a raw buffer `data/KEY` for each storage. */
+
 import { crc32 } from "node:zlib";
 import { DataError, isQuantabError } from "@quantab/core";
 import { sizeOf, stridesOf } from "@quantab/tensor/internal";
 import AdmZip from "adm-zip";
+import * as z from "zod/mini";
 import {
   BYTES_OF,
   type Checkpoint,
@@ -20,18 +22,14 @@ class StoredTensor {
   readonly #offset: number;
   readonly #strides: readonly number[];
 
-  constructor([storage, offset, shape, strides]: readonly unknown[]) {
-    const counts = (list: unknown): list is number[] =>
-      Array.isArray(list) && list.every((count) => Number.isSafeInteger(count) && count >= 0);
-    if (!(storage instanceof Storage && counts([offset]) && counts(shape) && counts(strides))) {
-      throw new Error("it describes a tensor wrongly");
-    }
-    [this.#storage, this.#offset, this.shape, this.#strides] = [
-      storage,
-      Number(offset),
-      [...shape],
-      [...strides],
-    ];
+  constructor(args: readonly unknown[]) {
+    const count = z.int().check(z.gte(0));
+    const { data } = z
+      .tuple([z.instanceof(Storage), count, z.array(count), z.array(count)], z.unknown())
+      .safeParse(args);
+    if (!data) throw new Error("it describes a tensor wrongly");
+    const [storage, offset, shape, strides] = data;
+    [this.#storage, this.#offset, this.shape, this.#strides] = [storage, offset, shape, strides];
     const last = shape.reduce((end, length, axis) => end + (length - 1) * strides[axis], this.#offset);
     if (sizeOf(shape) > 0 && !(last < storage.length && sizeOf(shape) <= storage.length)) {
       throw new Error("a tensor reaches beyond its storage");

@@ -9,7 +9,8 @@ import {
 } from "@quantab/core";
 import { bestSingle, greedyRounds, uniform } from "@quantab/ensembles";
 import type { Selector } from "../context/columns.js";
-import { type FitHost, type MethodResult, runPhase } from "../host.js";
+import type { MethodResult } from "../deployment.js";
+import { type FitHost, runPhase } from "../host.js";
 import type { Recipe } from "../options.js";
 import type { Holdout } from "../rows.js";
 import { errorOf, showError } from "../scores.js";

@@ -5,7 +5,8 @@
 import { quantileOfSorted, takeRows, type Warning } from "@quantab/core";
 import type { Work } from "@quantab/foundation/internal";
 import type { Baseline } from "../baseline.js";
-import { type FitHost, type MethodResult, runPhase } from "../host.js";
+import type { MethodResult } from "../deployment.js";
+import { type FitHost, runPhase } from "../host.js";
 import type { Recipe } from "../options.js";
 import { classShares, type Holdout } from "../rows.js";
 import { clearlyBetter, errorOf, showError } from "../scores.js";
