@@ -4,7 +4,7 @@ import { createGenerator, type Dataset, type HasDefinition, type Json } from "@q
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import { choose, loneChoices } from "@quantab/portfolio/internal";
-import type { Job, Outcome, Parts, Trainer } from "@quantab/study";
+import type { Job, JobResult, Parts, Trainer } from "@quantab/study";
 import type { Config, Metrics } from "@quantab/study/store";
 import type { Engine } from "@quantab/tensor/internal";
 import { TRAINING_OPTIONS } from "@quantab/training";
@@ -19,7 +19,7 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
     version: createRequire(import.meta.url)("../package.json").version,
     parts: (config) => partsOf(config, plugins),
     checkAnalysis,
-    async run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<Outcome> {
+    async run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<JobResult> {
       const { train, validation, task, target, categorical, ignore } = dataset;
       const data = { validation, task, target, categorical, ignore };
       const options = {
@@ -68,7 +68,7 @@ async function evaluate(
   model: Model,
   dataset: Dataset,
   predict: boolean,
-): Promise<Required<Outcome>["final"]> {
+): Promise<Required<JobResult>["final"]> {
   const { rows: _, ...all } = (await model.evaluate(dataset.test)).scores;
   // The AUC of a single class is null.
   const test = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)) as Metrics;

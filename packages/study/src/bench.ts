@@ -3,12 +3,13 @@ import { existsSync } from "node:fs";
 import { type HasDefinition, specOf, type Warning } from "@quantab/core";
 import { createCell, missingSeeds } from "./cell.js";
 import { checkKind, checkMethods, differences, register } from "./changes.js";
-import { checkCount } from "./count.js";
-import { type Executor, localExecutor, type Split } from "./executor.js";
+import { checkShape, count } from "./check.js";
+import { checkPlan } from "./check-plan.js";
+import { type Executor, type HashedDataset, localExecutor } from "./executor.js";
 import { databasePath } from "./folder.js";
 import type { Perform, Trainer } from "./job.js";
 import { type Method, refuseTwins, resolveMethods } from "./method.js";
-import { type CheckedPlan, checkPlan, type Plan } from "./plan.js";
+import type { CheckedPlan, Plan } from "./plan.js";
 import { progressOf, type StudyProgress, type Tally } from "./progress.js";
 import { parseQueue, type QueueOptions } from "./queue/address.js";
 import type { Failure, StudyRecords } from "./records.js";
@@ -107,7 +108,7 @@ export function countPlan(
 /** Starts or resumes a study. A run that fails is reported in the summary, and holds up no other. */
 export async function runPlan(request: PlanRequest): Promise<PlanSummary> {
   const { folder, trainer, concurrency, signal = new AbortController().signal } = request;
-  checkCount("threads", concurrency);
+  checkShape("option", { threads: concurrency }, { threads: count() });
   const plan = checkPlan(request.plan);
   const methods = resolveMethods(plan, trainer);
   const loaders = createLoaders(plan, request.loaders);
@@ -200,7 +201,7 @@ async function* openCells(run: Run): AsyncGenerator<Work> {
     const tally = run.tallies[position];
     let splitOf: Awaited<ReturnType<Source["open"]>> | undefined;
     for (let fold = 0; fold < source.record.folds; fold++) {
-      let opened: Split | undefined;
+      let opened: HashedDataset | undefined;
       for (const method of run.methods) {
         const cell = { dataset: source.record.name, fold, method: method.record.name };
         if (missingSeeds(writer, cell, plan.seeds).length === 0) {

@@ -2,7 +2,7 @@
 import { type Dataset, mean } from "@quantab/core";
 import { mae, rmse } from "@quantab/evaluation";
 import { findColumn, readNumbers } from "@quantab/preprocessing";
-import type { Outcome, Perform, Verdict } from "./job.js";
+import type { JobResult, Perform, Verdict } from "./job.js";
 import type { Method } from "./method.js";
 import type { CheckedPlan } from "./plan.js";
 import type { Tally } from "./progress.js";
@@ -66,7 +66,7 @@ export function createCell(options: CellOptions): Work {
       test,
       predictions,
       analysis = null,
-    } = verdict.outcome.final as Required<Outcome>["final"];
+    } = verdict.result.final as Required<JobResult>["final"];
     const { backbone, objective } = method.record;
     const result = {
       ...cell,

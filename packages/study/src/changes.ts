@@ -1,5 +1,7 @@
 /** A study may grow, but nothing that has runs may change, or old and new results would be compared as one. */
+
 import { DataError, type Json, listNames, UsageError, type Warning } from "@quantab/core";
+import { isRecord } from "@quantab/core/rows";
 import type { DatasetRecord, MethodRecord } from "./records.js";
 import type { Writer } from "./writer.js";
 
@@ -100,8 +102,6 @@ function hasRuns(writer: Writer, where: { dataset: string } | { method: string }
 
 /** In words, each leaf in which two values differ: "config.backbone.width was 64 and is now 128". */
 export function differences(was: Json | undefined, now: Json | undefined, path = ""): string[] {
-  const isRecord = (value: unknown): value is Record<string, Json> =>
-    typeof value === "object" && value !== null && !Array.isArray(value);
   if (isRecord(was) && isRecord(now)) {
     const names = Object.keys({ ...was, ...now });
     return names.flatMap((name) => differences(was[name], now[name], path ? `${path}.${name}` : name));

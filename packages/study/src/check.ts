@@ -19,3 +19,9 @@ export function checkShape<Shapes extends z.core.$ZodLooseShape>(
     option,
   });
 }
+
+/** A whole number from 1 to `most`. */
+export function count(most = 1024): z.ZodMiniInt {
+  const expected = `a whole number from 1 to ${most}`;
+  return z.int(expected).check(z.gte(1, expected), z.lte(most, expected));
+}

@@ -3,7 +3,7 @@ import type { Dataset } from "@quantab/core";
 import { type Job, judge, type Trainer, type Verdict } from "./job.js";
 
 /** A dataset in memory, with its hash. */
-export interface Split {
+export interface HashedDataset {
   readonly dataset: Dataset;
   readonly hash: string;
 }
@@ -13,7 +13,7 @@ export interface Order {
   /** Names the run within its study, the same way at every start. */
   readonly key: string;
   readonly job: Job;
-  readonly split: Split;
+  readonly split: HashedDataset;
 }
 
 export interface Executor {

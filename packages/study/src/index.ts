@@ -7,7 +7,7 @@
 export { countPlan, type PlanRequest, type PlanSize, type PlanSummary, runPlan } from "./bench.js";
 export { type CsvList, studyToCsv } from "./export.js";
 export { hashTables } from "./hash.js";
-export type { Job, Outcome, Parts, Trainer } from "./job.js";
+export type { Job, JobResult, Outcome, Parts, Trainer } from "./job.js";
 export type { Plan, PlanMethod, PlanPart } from "./plan.js";
 export { plans } from "./plans.js";
 export type { StudyProgress } from "./progress.js";

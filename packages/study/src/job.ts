@@ -10,7 +10,7 @@ export interface Job {
   readonly seed: number;
   /** Present when the run is a result and not a trial. Only then may it read the test rows. */
   readonly final?: {
-    /** Whether the outcome is to hold the predictions. */
+    /** Whether the result is to hold the predictions. */
     readonly predictions: boolean;
     /** The plan's `analysis`, or null. */
     readonly analysis: OptionValues | null;
@@ -18,7 +18,7 @@ export interface Job {
 }
 
 /** What a run leaves. It is JSON too. */
-export interface Outcome {
+export interface JobResult {
   /** The validation error. */
   readonly score: number;
   /** For a pack: the configuration with only the members that its ensemble kept. */
@@ -35,6 +35,9 @@ export interface Outcome {
     readonly analysis?: Json;
   };
 }
+
+/** @deprecated Use {@link JobResult}. */
+export type Outcome = JobResult;
 
 /** The plugins that a configuration stands for, once its preset is applied. */
 export interface Parts {
@@ -57,12 +60,12 @@ export interface Trainer {
   /** Throws if a plan's `analysis` is wrong. */
   checkAnalysis?(analysis: OptionValues): unknown;
   /** Runs one job, on one thread. A run that diverges throws an error with the code `"diverged"`. */
-  run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<Outcome>;
+  run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<JobResult>;
 }
 
 /** How a run ended. */
 export type Verdict = { readonly seconds: number } & (
-  | { readonly state: "complete"; readonly outcome: Outcome }
+  | { readonly state: "complete"; readonly result: JobResult }
   | { readonly state: "diverged" | "failed"; readonly error: string }
 );
 
@@ -70,7 +73,7 @@ export type Verdict = { readonly seconds: number } & (
 export type Perform = (key: string, job: Job, store: (verdict: Verdict) => void) => Promise<void>;
 
 /** Times a run and turns its error into a verdict. A run that `signal` cut short has none, and rejects. */
-export async function judge(run: () => Promise<Outcome>, signal: AbortSignal): Promise<Verdict> {
+export async function judge(run: () => Promise<JobResult>, signal: AbortSignal): Promise<Verdict> {
   const start = performance.now();
   const [ending] = await Promise.allSettled([Promise.resolve().then(run)]);
   signal.throwIfAborted();
@@ -81,7 +84,7 @@ export async function judge(run: () => Promise<Outcome>, signal: AbortSignal): P
   }
   const { score, final } = ending.value;
   return Number.isFinite(score + (final?.test.logLoss ?? final?.test.rmse ?? 0))
-    ? { state: "complete", outcome: ending.value, seconds }
+    ? { state: "complete", result: ending.value, seconds }
     : { state: "diverged", error: "The predictions are not finite.", seconds };
 }
 

@@ -1,7 +1,5 @@
 /** A plan: datasets × methods × seeds, as JSON. */
-import { type OptionValues, type PluginSpec, UsageError, unknownName } from "@quantab/core";
-import { z } from "zod";
-import { plans } from "./plans.js";
+import type { OptionValues, PluginSpec } from "@quantab/core";
 import type { SpaceOverrides } from "./space.js";
 
 /** A plugin by name, with or without options. An option that is set is not tuned. */
@@ -66,87 +64,3 @@ type Settled = "datasets" | "methods" | "trials" | "startupTrials" | "searchSeco
 
 /** A plan with its defaults filled in. */
 export type CheckedPlan = Plan & Required<Pick<Plan, Settled>>;
-
-const count = (least: number, most: number): z.ZodInt => z.int().min(least).max(most);
-
-function planSchema(): z.ZodType<CheckedPlan> {
-  const values = z.record(z.string(), z.json());
-  const spec = z.object({ name: z.string() }).catchall(z.json());
-  const part = z.union([z.string(), spec], 'Expected a name, or {"name": ...} with options').optional();
-  const when = z.strictObject({ flag: z.string(), otherwise: z.json() }).optional();
-  const [positive, flag] = [z.number().positive(), z.boolean().optional()];
-  const space = z
-    .discriminatedUnion("kind", [
-      z.strictObject({
-        kind: z.literal("uniform"),
-        low: z.number(),
-        high: z.number(),
-        step: positive.optional(),
-        when,
-      }),
-      z.strictObject({
-        kind: z.literal("log"),
-        low: positive,
-        high: positive,
-        complement: flag,
-        floor: flag,
-        when,
-      }),
-      z.strictObject({ kind: z.literal("choice"), values: z.array(z.json()).min(1), when }),
-    ])
-    .refine(
-      (search) => search.kind === "choice" || search.low <= search.high,
-      "Expected low to be at most high",
-    );
-  const search = z.record(z.string(), space.nullable()).optional();
-  const trials = count(0, 100_000);
-  const base = z.strictObject({
-    preset: z.string().optional(),
-    backbone: part,
-    objective: part,
-    optimizer: part,
-    training: values.optional(),
-  });
-  return z
-    .strictObject({
-      extends: z.string().optional(),
-      description: z.string().optional(),
-      datasets: z.array(spec).min(1),
-      methods: z
-        .array(base.extend({ name: z.string().min(1).optional(), trials: trials.optional(), search }))
-        .min(1),
-      base: base.optional(),
-      trials: trials.default(100),
-      startupTrials: count(1, 100_000).default(20),
-      searchSeconds: positive.default(24 * 3600),
-      search,
-      seeds: count(1, 10_000).default(15),
-      ensembleSize: count(2, 10_000).optional(),
-      folds: z.strictObject({ count: count(2, 100), repeats: count(1, 100).optional() }).optional(),
-      analysis: values.optional(),
-    })
-    .refine(({ ensembleSize = 1, seeds }) => ensembleSize <= seeds, {
-      path: ["ensembleSize"],
-      error: "Expected no more than the number of seeds",
-    });
-}
-
-/** Checks a plan, or finds a shipped one by name. */
-export function checkPlan(plan: Plan | string): CheckedPlan {
-  const given = typeof plan === "string" ? { extends: plan } : plan;
-  const parent = given?.extends;
-  if (typeof parent === "string" && !Object.hasOwn(plans, parent)) {
-    throw unknownName("shipped plan", parent, Object.keys(plans));
-  }
-  const { data, error } = planSchema().safeParse(
-    parent === undefined ? given : { ...plans[parent], ...given },
-  );
-  if (data) return data;
-  const mistakes = error.issues.map(
-    ({ path, message }) => `${z.core.toDotPath(path) || "The plan"}: ${message}.`,
-  );
-  throw new UsageError(`The plan is not valid. ${mistakes.slice(0, 5).join(" ")}`, {
-    code: "bad_plan",
-    mistakes,
-  });
-}

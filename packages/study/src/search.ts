@@ -70,7 +70,7 @@ export function createSearch(options: SearchOptions): Search {
       options.perform(`trial ${number}`, { config, seed }, (verdict) => {
         const ending =
           verdict.state === "complete"
-            ? { score: verdict.outcome.score, selected: verdict.outcome.selected ?? null, error: null }
+            ? { score: verdict.result.score, selected: verdict.result.selected ?? null, error: null }
             : { score: null, selected: null, error: verdict.error };
         const trial = {
           ...cell,

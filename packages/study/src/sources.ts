@@ -9,7 +9,7 @@ import {
   specOf,
   UsageError,
 } from "@quantab/core";
-import type { Split } from "./executor.js";
+import type { HashedDataset } from "./executor.js";
 import { foldOf } from "./folds.js";
 import { hashDataset } from "./hash.js";
 import type { CheckedPlan } from "./plan.js";
@@ -20,7 +20,7 @@ export interface Source {
   /** Validation and test rows together, at most, in one split. */
   readonly heldOutRows: number;
   /** Returns the way to each split. */
-  open(): Promise<(fold: number) => Split>;
+  open(): Promise<(fold: number) => HashedDataset>;
 }
 
 /** Up to this size, 8 MB, a dataset stays in memory. */
@@ -63,7 +63,7 @@ export async function surveySource(
   };
   const heldOutRows = validation.rows + test.rows + (plan.folds ? train.rows : 0);
   const kept = (train.rows + heldOutRows) * train.columns.length <= KEPT_CELLS ? dataset : undefined;
-  const open = async (): Promise<(fold: number) => Split> => {
+  const open = async (): Promise<(fold: number) => HashedDataset> => {
     const whole = kept ?? (await reload(loader, record, signal));
     return (fold) => {
       const part = plan.folds ? foldOf(whole, plan.folds.count, fold) : whole;

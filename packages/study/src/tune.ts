@@ -1,8 +1,8 @@
 /** A single search, on data that only the caller knows. */
 import { type OptionValues, UsageError, type Warning } from "@quantab/core";
 import { checkKind, register } from "./changes.js";
-import { checkCount } from "./count.js";
-import { judge, type Outcome, type Trainer, versionsOf } from "./job.js";
+import { checkShape, count } from "./check.js";
+import { type JobResult, judge, type Trainer, versionsOf } from "./job.js";
 import { progressOf, type StudyProgress } from "./progress.js";
 import type { Config, Trial } from "./records.js";
 import { schedule } from "./scheduler.js";
@@ -35,7 +35,7 @@ export interface SearchRequest {
   /** As in a {@link Trainer}. */
   readonly parts: Trainer["parts"];
   /** Fits one configuration. */
-  run(config: Config, signal: AbortSignal): Promise<Outcome>;
+  run(config: Config, signal: AbortSignal): Promise<JobResult>;
   /** Ends the search with the trials that have finished. */
   readonly signal?: AbortSignal;
   /** Told of each step. */
@@ -55,8 +55,7 @@ export interface SearchSummary {
 /** Starts or resumes a search. If every trial fails, the first one's error is thrown. */
 export async function runSearch(request: SearchRequest): Promise<SearchSummary> {
   const { folder, config, trials, seed, concurrency, signal = new AbortController().signal } = request;
-  checkCount("trials", trials, MOST_TRIALS);
-  checkCount("threads", concurrency);
+  checkShape("option", { trials, threads: concurrency }, { trials: count(MOST_TRIALS), threads: count() });
   const { parts, space, configure, free } = tunable(config, request, request.search);
   checkOverrides(request.search, free);
   const backbone = parts.backbone?.name ?? "";

@@ -9,7 +9,7 @@ export const QUEUE_NAME = "quantab";
 /** A job as the queue holds it. */
 export interface Message {
   readonly job: Job;
-  /** The coordinator's release and its plugins' versions. A worker must have the same. */
+  /** The versions of the queue's format, the coordinator's release and its plugins. A worker must have the same. */
   readonly versions: Readonly<Record<string, string>>;
   /** Where the server holds the dataset, and what its hash must be. */
   readonly data: { readonly key: string; readonly hash: string };

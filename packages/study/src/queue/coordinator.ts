@@ -7,11 +7,11 @@ import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { QuantabError, type Warning } from "@quantab/core";
 import { Queue } from "bullmq";
-import type { Executor, Order, Split } from "../executor.js";
+import type { Executor, HashedDataset, Order } from "../executor.js";
 import { type Trainer, type Verdict, versionsOf } from "../job.js";
 import type { Address } from "./address.js";
 import { connect, DATA_GONE, type Message, QUEUE_NAME } from "./connection.js";
-import { renewDataset, sendDataset } from "./shipment.js";
+import { FORMAT, FORMAT_VERSION, renewDataset, sendDataset } from "./shipment.js";
 
 /** Workers have jobs waiting, so none idles for this long. */
 const POLL_MS = 100;
@@ -24,7 +24,7 @@ const PASSING = /^(LOADING|NOSCRIPT|BUSY|READONLY|Connection is closed)/;
 
 interface Pending {
   readonly message: Message;
-  readonly split: Split;
+  readonly split: HashedDataset;
   sent: boolean;
   store(verdict: Verdict): void;
   resolve(): void;
@@ -127,11 +127,15 @@ export async function queueExecutor(address: Address, options: CoordinatorOption
       return running;
     },
     execute({ key, job, split }: Order, store): Promise<void> {
-      const versions = { quantab: trainer.version, ...versionsOf(trainer.parts(job.config)) };
+      const versions = {
+        quantab: trainer.version,
+        [FORMAT]: FORMAT_VERSION,
+        ...versionsOf(trainer.parts(job.config)),
+      };
       const message = {
         job,
         versions,
-        data: { key: `${QUEUE_NAME}:${study}:${split.hash}`, hash: split.hash },
+        data: { key: `${QUEUE_NAME}:${FORMAT_VERSION}:${study}:${split.hash}`, hash: split.hash },
       };
       const digest = createHash("sha256")
         .update(JSON.stringify([key, message]))

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { serialize } from "node:v8";
+import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { afterAll, afterEach, beforeEach, expect, test, vi } from "vitest";
 import { runPlan } from "../bench.js";
@@ -11,7 +11,7 @@ import { line, newFolder, PLAN, removeFolders, timeless, toyRequest, toyTrainer 
 import { databasePath } from "../folder.js";
 import { hashDataset } from "../hash.js";
 import type { Plan } from "../plan.js";
-import { fetchDataset, sendDataset } from "./shipment.js";
+import { encodeDataset, fetchDataset, sendDataset } from "./shipment.js";
 import { runWorker } from "./worker.js";
 
 const PASSWORD = "open-sesame";
@@ -102,6 +102,19 @@ test("a worker with another plugin or release refuses, and leaves the job for on
   expect(await served(study)).toMatchObject({ results: 2, failures: [] });
 });
 
+test("a worker refuses a job in the first release's format, and says so", async () => {
+  const connection = new Redis(url);
+  const queue = new Queue("quantab", { connection });
+  const data = { key: "quantab:study:hash", hash: "hash" };
+  await queue.add("run", { job: { config: {}, seed: 0 }, versions: { quantab: "0" }, data });
+  await expect(runWorker({ queue: { url }, trainer: toyTrainer(), concurrency: 1 })).rejects.toThrow(
+    "version 1 of the queue's format, and it has 2",
+  );
+  expect(await queue.getWaitingCount()).toBe(1);
+  await queue.close();
+  connection.disconnect();
+});
+
 test("a worker refuses data that do not have the job's hash, and lost data are sent again", async () => {
   const study = runPlan(toyRequest(newFolder(), { plan: ONE, queue: { url } }));
   const redis = new Redis(url);
@@ -109,7 +122,7 @@ test("a worker refuses data that do not have the job's hash, and lost data are s
     async () => (await redis.llen("bull:quantab:wait")) && (await redis.keys("quantab:*"))[0],
     20_000,
   );
-  await redis.hset(key, 0, serialize(await line({ slope: 5 }).load()));
+  await redis.hset(key, 0, encodeDataset(await line({ slope: 5 }).load()));
   await expect(runWorker({ queue: { url }, trainer: toyTrainer(), concurrency: 1 })).rejects.toThrow("hash");
   await redis.del(key);
   redis.disconnect();

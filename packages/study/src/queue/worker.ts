@@ -2,12 +2,12 @@
 import { once } from "node:events";
 import { DataError, type Dataset, UsageError, type Warning } from "@quantab/core";
 import type { Job as QueuedJob } from "bullmq";
-import { checkCount } from "../count.js";
+import { checkShape, count } from "../check.js";
 import { hashDataset } from "../hash.js";
 import { type Job, judge, type Trainer, type Verdict, versionsOf } from "../job.js";
 import { parseQueue, type QueueOptions } from "./address.js";
 import type { Message } from "./connection.js";
-import { fetchDataset } from "./shipment.js";
+import { FORMAT, FORMAT_VERSION, fetchDataset } from "./shipment.js";
 
 /** What {@link runWorker} is given. */
 export interface WorkerRequest {
@@ -43,8 +43,7 @@ const CACHED_DATASETS = 3;
  */
 export async function runWorker(request: WorkerRequest): Promise<void> {
   const { trainer, concurrency, lockMs = 30_000 } = request;
-  checkCount("threads", concurrency);
-  checkCount("lockMs", lockMs, 86_400_000);
+  checkShape("option", { threads: concurrency, lockMs }, { threads: count(), lockMs: count(86_400_000) });
   const address = parseQueue(request.queue);
   const { UnrecoverableError, WaitingError, Worker } = await import("bullmq");
   const { connect, DATA_GONE, QUEUE_NAME } = await import("./connection.js");
@@ -120,13 +119,13 @@ function checkVersions({ job, versions }: Message, trainer: Trainer): void {
         code: "worker_mismatch",
       },
     );
-  let own: Record<string, string> = { quantab: trainer.version };
+  let own: Record<string, string> = { quantab: trainer.version, [FORMAT]: FORMAT_VERSION };
   try {
     own = { ...own, ...versionsOf(trainer.parts(job.config)) };
   } catch (error) {
     if (versions.quantab === own.quantab) throw refuse((error as Error).message);
   }
-  for (const [name, version] of Object.entries(versions)) {
+  for (const [name, version] of Object.entries({ ...versions, [FORMAT]: versions[FORMAT] ?? "1" })) {
     if (own[name] !== version)
       throw refuse(`They need version ${version} of ${name}, and it has ${own[name] ?? "none"}.`);
   }
