@@ -3,10 +3,16 @@ import { countPlan, type QueueOptions } from "@quantab/study";
 import { bench, readPlan } from "../bench.js";
 import { createTrainer } from "../bench-trainer.js";
 import { withBuiltIns } from "../registry.js";
+import type { ModelFlags } from "./flags.js";
 import { loadPlugins } from "./plugins.js";
 import { aligned, figure, print, printWarnings } from "./print.js";
-import type { BenchFlags } from "./study-commands.js";
 import { showStudyProgress } from "./study-progress.js";
+
+interface BenchFlags extends ModelFlags {
+  readonly study?: string;
+  readonly queue?: string;
+  readonly dryRun?: boolean;
+}
 
 const FAILURES_SHOWN = 10;
 

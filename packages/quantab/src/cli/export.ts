@@ -2,7 +2,12 @@ import { studyToCsv } from "@quantab/study";
 import { readStudy, type StudyRecords, studyToJson } from "@quantab/study/store";
 import { writeWhole } from "../files.js";
 import { printWarnings } from "./print.js";
-import type { ExportFlags } from "./study-commands.js";
+
+interface ExportFlags {
+  readonly list: "results" | "ensembles" | "trials" | "failures";
+  readonly json?: boolean;
+  readonly out?: string;
+}
 
 export async function runExport(folder: string, { list, json, out }: ExportFlags): Promise<void> {
   const study = readStudy(folder, { trials: json || list === "trials" });

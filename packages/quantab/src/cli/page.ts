@@ -8,7 +8,7 @@ import { readResults } from "@quantab/study/internal";
 import { isModelFile, writeWhole } from "../files.js";
 import type { ModelFlags } from "./flags.js";
 import { printWarnings } from "./print.js";
-import type { RankFlags } from "./rank.js";
+import type { RankFlags } from "./standings.js";
 
 interface ReportFlags extends RankFlags, ModelFlags {
   readonly out: string;

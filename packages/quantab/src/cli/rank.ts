@@ -1,12 +1,7 @@
 /** `quantab rank`, and the flags that `report` shares with it. */
 
-import type { RankOptions } from "@quantab/evaluation/internal";
 import { type Command, Option } from "commander";
-import { addTableFlags, type TableFlags, whole } from "./flags.js";
-
-export interface RankFlags extends RankOptions, TableFlags {
-  readonly ensembles?: boolean;
-}
+import { addTableFlags, whole } from "./flags.js";
 
 export function addRankFlags(command: Command): Command {
   const missing = new Option(

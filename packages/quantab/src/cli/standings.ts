@@ -1,9 +1,13 @@
 /** The work of `quantab rank`. */
 import type { Comparison, Standing } from "@quantab/evaluation/comparison";
-import { compareResults } from "@quantab/evaluation/internal";
+import { compareResults, type RankOptions } from "@quantab/evaluation/internal";
 import { readResults } from "@quantab/study/internal";
+import type { TableFlags } from "./flags.js";
 import { aligned, print, printJson, printWarnings } from "./print.js";
-import type { RankFlags } from "./rank.js";
+
+export interface RankFlags extends RankOptions, TableFlags {
+  readonly ensembles?: boolean;
+}
 
 export async function runRank(
   paths: readonly string[],

@@ -1,28 +1,6 @@
 /** The commands that run studies, and their flags. Each loads its work only when it runs. */
 import { type Command, Option } from "commander";
-import { addFitFlags, count, type FitFlags, type ModelFlags } from "./flags.js";
-
-export interface TuneFlags extends FitFlags {
-  readonly trials: number;
-  readonly study: string;
-}
-
-export interface BenchFlags extends ModelFlags {
-  readonly study?: string;
-  readonly queue?: string;
-  readonly dryRun?: boolean;
-}
-
-export interface WorkerFlags extends ModelFlags {
-  readonly queue: string;
-  readonly lock: number;
-}
-
-export interface ExportFlags {
-  readonly list: "results" | "ensembles" | "trials" | "failures";
-  readonly json?: boolean;
-  readonly out?: string;
-}
+import { addFitFlags, count } from "./flags.js";
 
 const STUDY = "the folder that keeps the runs; given again, it resumes";
 const QUEUE = "redis://host:port of Redis or Valkey; its password may be in QUANTAB_QUEUE_PASSWORD";

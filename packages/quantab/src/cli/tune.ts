@@ -2,9 +2,14 @@ import { tune } from "../tune.js";
 import { spareCheckpoint } from "./checkpoints.js";
 import { printFit } from "./fit.js";
 import { fitOptionsOf } from "./fit-options.js";
+import type { FitFlags } from "./flags.js";
 import { print } from "./print.js";
-import type { TuneFlags } from "./study-commands.js";
 import { showStudyProgress } from "./study-progress.js";
+
+interface TuneFlags extends FitFlags {
+  readonly trials: number;
+  readonly study: string;
+}
 
 export async function runTune(data: string, flags: TuneFlags): Promise<void> {
   const options = await fitOptionsOf(flags);

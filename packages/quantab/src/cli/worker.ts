@@ -2,9 +2,14 @@ import { runWorker } from "@quantab/study";
 import { createTrainer } from "../bench-trainer.js";
 import { resolveEngine } from "../engines.js";
 import { queueAt } from "./bench.js";
+import type { ModelFlags } from "./flags.js";
 import { loadPlugins } from "./plugins.js";
 import { printWarnings } from "./print.js";
-import type { WorkerFlags } from "./study-commands.js";
+
+interface WorkerFlags extends ModelFlags {
+  readonly queue: string;
+  readonly lock: number;
+}
 
 export async function runWorkerCommand(flags: WorkerFlags): Promise<void> {
   const plugins = await loadPlugins(flags.plugin);
