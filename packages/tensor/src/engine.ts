@@ -5,7 +5,9 @@ import type { Shape } from "./shape.js";
 
 /** The value of a variable, held by the engine that made it. */
 export interface Resident {
+  /** The length of each axis. */
   readonly shape: Shape;
+  /** The type of its elements. */
   readonly dtype: DataType;
 }
 
@@ -26,14 +28,17 @@ export interface Run {
   readonly signal?: AbortSignal;
 }
 
+/** A computation that an engine has planned. */
 export interface Program {
   /** Gives each output's values for all steps, end to end. */
   run(run?: Run): Promise<HostTensor["data"][]>;
   /** The same, blocking. Absent on engines that cannot wait for their device. */
   runSync?(run?: Run): HostTensor["data"][];
+  /** Frees the plan and its buffers, but no variable. */
   dispose(): void;
 }
 
+/** What runs traced computations. Get one from an engine's package; it may gain methods in any release. */
 export interface Engine {
   /** As `--engine` spells it. */
   readonly name: string;

@@ -5,6 +5,7 @@ import type { Tensor } from "./tensor.js";
 
 /** What a program computes in one step. */
 export interface Computation {
+  /** What each run gives back. */
   readonly outputs?: readonly Tensor[];
   /** New values by variable name. They take effect together, at the end of the step. */
   readonly updates?: Readonly<Record<string, Tensor>>;

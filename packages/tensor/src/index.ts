@@ -5,6 +5,7 @@
  */
 export { attention } from "./attention.js";
 export { customGradient, loop, recompute } from "./control.js";
+export type { Engine, Program, Resident, Run } from "./engine.js";
 export { evaluate, evaluateFlat } from "./evaluate.js";
 export {
   dropout,
@@ -20,6 +21,7 @@ export {
   softplus,
 } from "./functions.js";
 export { gradients } from "./gradients.js";
+export type { Computation } from "./graph.js";
 export { newtonSchulz } from "./newton-schulz.js";
 export type { DataType, HostTensor } from "./node.js";
 export {

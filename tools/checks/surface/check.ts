@@ -1,5 +1,5 @@
 /**
- * Fails if something that a release offered has gone or narrowed.
+ * Fails if something that a release offered has gone or narrowed, or if a public type mentions an internal one.
  *
  *     pnpm tool tools/checks/surface/check.ts                     compares this checkout with each record
  *     pnpm tool tools/checks/surface/check.ts --record CHECKOUT   records a release, from its installed checkout
@@ -9,10 +9,11 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import ts from "typescript";
-import { type listEntryPoints, ROOT, readManifest } from "../../release/workspace.js";
+import { listEntryPoints, ROOT, readManifest } from "../../release/workspace.js";
 import { type Commands, compareCommands, readCommands } from "./commands.js";
 import { compareExports } from "./compare.js";
 import { type Exports, readExports } from "./exports.js";
+import { findInternalMentions } from "./internals.js";
 
 /** Programs get these from Quantab and do not build them, so a new member breaks none. */
 const LIBRARY_MADE = [
@@ -23,6 +24,11 @@ const RECORDS = join(import.meta.dirname, "fixtures");
 
 type Surface = Exports & { readonly commands: Commands };
 
+function optionsOf(root: string): ts.CompilerOptions {
+  const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
+  return ts.parseJsonConfigFileContent(config, ts.sys, root).options;
+}
+
 async function readSurface(root: string): Promise<Surface> {
   const load = (path: string) => import(pathToFileURL(join(root, path)).href);
   const entries: ReturnType<typeof listEntryPoints> = (
@@ -31,10 +37,11 @@ async function readSurface(root: string): Promise<Surface> {
   const sources = entries
     .filter(({ specifier }) => !specifier.endsWith("/internal"))
     .map(({ specifier, source }) => [specifier, source]);
-  const { config } = ts.readConfigFile(join(root, "tsconfig.json"), ts.sys.readFile);
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, root);
   const { createProgram } = await load("packages/quantab/src/cli/program.ts");
-  return { commands: readCommands(createProgram()), ...readExports(Object.fromEntries(sources), options) };
+  return {
+    commands: readCommands(createProgram()),
+    ...readExports(Object.fromEntries(sources), optionsOf(root)),
+  };
 }
 
 /** JSON with a line for each entry, so that it can be searched. */
@@ -53,6 +60,11 @@ if (record) {
     format(await readSurface(resolve(record))),
   );
 } else {
+  const sources = Object.fromEntries(listEntryPoints().map(({ specifier, source }) => [specifier, source]));
+  for (const fault of findInternalMentions(sources, optionsOf(ROOT))) {
+    console.log(fault);
+    process.exitCode = 1;
+  }
   const now = await readSurface(ROOT);
   for (const name of readdirSync(RECORDS)) {
     const then: Surface = JSON.parse(readFileSync(join(RECORDS, name), "utf8"));
