@@ -209,6 +209,9 @@ importers:
       '@quantab/preprocessing':
         specifier: workspace:*
         version: link:../preprocessing
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
 
   packages/foundation:
     dependencies:

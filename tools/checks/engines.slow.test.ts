@@ -44,11 +44,13 @@ function small({ definition }) {
 
 const mlp = small(backbones.find(({ definition }) => definition.name === "mlp"));
 const choices = [
-  ...[...objectives, ...adaqrObjectives].map((objective) => ({
-    backbone: mlp,
-    objective: small(objective),
-    optimizer: "adamw",
-  })),
+  ...[...objectives, ...adaqrObjectives]
+    .filter(({ definition }) => definition.create().task !== "classification")
+    .map((objective) => ({
+      backbone: mlp,
+      objective: small(objective),
+      optimizer: "adamw",
+    })),
   ...backbones.map((backbone) => ({
     backbone: small(backbone),
     objective: { name: "adaqr", quantiles: 8 },

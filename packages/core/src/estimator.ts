@@ -20,8 +20,11 @@ export interface Estimate {
   readonly knots?: Float64Array;
   /** [rows], the variance of each row's noise, if the model estimates it. */
   readonly noiseVariance?: Float64Array;
-  /** [rows], the deviation that gaps add to each row, where training had none to learn from. */
-  readonly gapDeviation?: Float64Array;
+  /**
+   * [rows], what gaps add where training had none to learn from: a deviation or, for classes, the share of the way to
+   * their frequencies. Quantab sets it, and a member does not.
+   */
+  readonly gapDoubt?: Float64Array;
   /** About these rows. */
   readonly warnings?: readonly Warning[];
 }
@@ -84,6 +87,8 @@ export interface FitContext {
   readonly engine: Engine;
   /** Decides every draw. */
   readonly seed: number;
+  /** The most threads to use, where other members run beside this one. */
+  readonly threads?: number;
   /** Ends the fit with the best model so far. */
   readonly signal?: AbortSignal;
   /** The time that the fit may take, for an estimator that plans by it. The signal fires when it is up. */

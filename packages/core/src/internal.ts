@@ -11,6 +11,7 @@ export {
   type Network,
   type Networks,
   toScaled,
+  traceBackbone,
   traceForward,
   traceWeights,
   type WeightedNetwork,

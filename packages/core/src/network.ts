@@ -1,7 +1,7 @@
 /** A backbone joined to an objective: what `training` fits and `model` serves. */
 import { type HostTensor, logSumExp, randomTensors, type Tensor } from "@quantab/tensor";
 import { input, mix, variable } from "@quantab/tensor/internal";
-import type { Backbone } from "./backbone.js";
+import type { Backbone, ForwardContext } from "./backbone.js";
 import type { Stored } from "./estimator.js";
 import type { Inputs } from "./inputs.js";
 import type { Objective, PredictContext, Scaling } from "./objective.js";
@@ -16,6 +16,8 @@ export interface Network {
   /** If present, the network learns ln(y + logShift), and `scaling` applies to that. */
   readonly logShift?: number;
   readonly scaling: Scaling;
+  /** For classes: the logarithm of each one's frequency in training. */
+  readonly prior?: readonly number[];
   /** If present, each member's prediction is held within it. In scaled units. */
   readonly range?: readonly [number, number];
   /** Keys the draws at prediction, together with a row's content. */
@@ -80,7 +82,19 @@ export function traceWeights(weights: Readonly<Record<string, Pick<HostTensor, "
   return { backbone: of("backbone/"), objective: of("objective/") };
 }
 
-/** Traces `batch` rows at a time, read from the inputs that {@link feedRows} gives. `point` is [B], scaled. */
+/** The backbone's forward pass. A head with one output for each class starts from their frequencies. */
+export function traceBackbone(
+  { backbone, objective, prior }: Network,
+  context: ForwardContext,
+): ReturnType<Backbone["forward"]> {
+  const { features, output } = backbone.forward(context);
+  return { features, output: prior && objective.outputs === 1 ? output.add([...prior]) : output };
+}
+
+/**
+ * Traces `batch` rows at a time, read from the inputs that {@link feedRows} gives. `point` is [B], scaled, or for
+ * classes their probabilities, [B, C].
+ */
 export function traceForward(
   network: Network,
   weights: Readonly<Record<string, Pick<HostTensor, "shape">>>,
@@ -89,7 +103,7 @@ export function traceForward(
 ): { point: Tensor; context: PredictContext<unknown> } {
   const traced = traceWeights(weights);
   const context = {
-    ...network.backbone.forward({
+    ...traceBackbone(network, {
       numeric: input("numeric", [1, batch, numericCount]),
       categorical: input("categorical", [1, batch, cardinalities.length], "int32"),
       cardinalities,

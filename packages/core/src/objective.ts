@@ -1,5 +1,6 @@
-/** The contract of a loss. Axes everywhere: K members, B rows, O outputs, D features, Q levels. */
+/** The contract of a loss. Axes everywhere: K members, B rows, O outputs, D features, Q levels, C classes. */
 import type { HostTensor, RandomTensors, Tensor } from "@quantab/tensor";
+import type { Task } from "./estimator.js";
 import type { Generator } from "./generator.js";
 import type { Json, Options } from "./options.js";
 import type { Parameters, Weights } from "./parameter.js";
@@ -15,7 +16,7 @@ export interface Scaling {
 
 /** What an objective is given for a batch of rows. */
 export interface PredictContext<State> {
-  /** [K, B, O], from the backbone's head. */
+  /** [K, B, O], from the backbone's head. For classes [K, B, C·O]. */
   readonly output: Tensor;
   /** [K, B, D], the head's input. */
   readonly features: Tensor;
@@ -32,9 +33,12 @@ export interface PredictContext<State> {
 
 /** What a loss is given. */
 export interface LossContext<State> extends PredictContext<State> {
-  /** [K, B], scaled. */
+  /** [K, B], scaled. For classes, their positions from 0 to C − 1, as floats. */
   readonly target: Tensor;
-  /** [K, B, …], this batch's rows of what `encode` returned; without `encode`, the target again. */
+  /**
+   * [K, B, …], this batch's rows of what `encode` returned; without `encode`, the target again. For classes, the
+   * one-hot [K, B, C], which the loop makes.
+   */
   readonly encoded: Tensor;
   /** [K, B], with mean 1 over the training set. The loop applies it to a loss that is per row. */
   readonly weight: Tensor;
@@ -53,7 +57,15 @@ export type Distribution =
 
 /** What an objective does. Only `outputs`, `loss` and `predict` are required. */
 export interface ObjectiveMethods<State = Json> {
-  /** O, the width of the backbone's head. With 0 there is no head, and the objective reads `features`. */
+  /**
+   * What it learns; regression if absent. An objective that classifies serves any number of classes, which it
+   * reads from its tensors' shapes. It has no `scaling`, `encode`, `distribution` or `noiseVariance`.
+   */
+  readonly task?: Task;
+  /**
+   * O, the width of the backbone's head. With 0 there is no head, and the objective reads `features`. For
+   * classes it counts the outputs of each class, and is at least 1.
+   */
   readonly outputs: number;
   /** From the raw training targets. By default their mean and population standard deviation. */
   scaling?(targets: Float64Array): Scaling;
@@ -67,7 +79,7 @@ export interface ObjectiveMethods<State = Json> {
   initialise?(meanOutput: HostTensor): Readonly<Record<string, Float32Array>>;
   /** [K, B] for a loss per row, or [K] for one per batch. Members are scored alone, and then averaged. */
   loss(context: LossContext<State>): Tensor;
-  /** [K, B], the point prediction in scaled units. */
+  /** [K, B], the point prediction in scaled units. For classes, their probabilities [K, B, C]. */
   predict(context: PredictContext<State>): Tensor;
   /** Without one, intervals have the same width for every row. */
   distribution?(context: PredictContext<State>): Distribution;

@@ -123,7 +123,7 @@ export function calibratedQuantiles(
   );
   return Array.from(estimate.values, (value, row) => {
     const curve = curveOf(calibration, estimate, row, z);
-    const extra = estimate.gapDeviation?.[row];
+    const extra = estimate.gapDoubt?.[row];
     return scores.map((score, i) => {
       let quantile = interpolate(z, curve, score);
       if (extra) {

@@ -3,6 +3,16 @@
  *
  * @module
  */
-export { accuracy, auc, likeliest, logLoss } from "./class-metrics.js";
+export {
+  accuracy,
+  auc,
+  brier,
+  type ClassTally,
+  calibrationError,
+  likeliest,
+  logLoss,
+  type OperatingPoint,
+} from "./class-metrics.js";
+export type { ClassCalibration } from "./classes/calibration.js";
 export { coverage, crps, intervalScore, mae, type PerRow, r2, rmse } from "./metrics.js";
-export type { ClassScores, Example, RegressionScores } from "./scores.js";
+export type { ClassOutcome, ClassScores, Example, RegressionScores, Scored } from "./scores.js";

@@ -1,4 +1,6 @@
 /** What studies, reports and the command line share. No public promise: it may change in any release. */
+
+export { confusion, operatingCurve, precisionAndRecall, reliabilityCurve } from "./class-metrics.js";
 export {
   answersTo,
   backbonesOf,

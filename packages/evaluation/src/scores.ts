@@ -1,4 +1,5 @@
 /** What a model scores on rows that have the target. */
+import type { ClassTally } from "./class-metrics.js";
 
 /** The scores of a model of numbers. All but `r2` and `coverage90` are in the target's units. */
 export interface RegressionScores {
@@ -28,6 +29,32 @@ export interface ClassScores {
   readonly logLoss: number;
   /** The area under the ROC curve, each class against the rest. Null if only one class occurs. */
   readonly auc: number | null;
+  /** The mean of Σ (p − y)² over the classes, halved if there are two. */
+  readonly brier?: number;
+  /** The mean gap between the likeliest class's probability and how often it is right, in ten bins. */
+  readonly calibrationError?: number;
+  /** The share of rows whose 90% set holds the right class. A model of format 1 has no sets. */
+  readonly setCoverage90?: number;
+  /** The mean number of labels in those sets. */
+  readonly setSize90?: number;
+}
+
+/** How one class fares. */
+export interface ClassOutcome extends ClassTally {
+  /** The class. */
+  readonly label: string;
+  /** Its line of the confusion table: how many of its rows were given each class. */
+  readonly predicted: readonly number[];
+  /** The share of its rows whose 90% set holds it. Null if it has no rows, or the model no sets. */
+  readonly setCoverage90: number | null;
+}
+
+/** What a model of either task scores. */
+export interface Scored {
+  /** Which kind they are follows the model's `task`. */
+  readonly scores: RegressionScores | ClassScores;
+  /** For classes: a line for each. */
+  readonly byClass?: readonly ClassOutcome[];
 }
 
 /** A held-out row's target, beside what the model said of it. */

@@ -12,7 +12,7 @@ import {
   type Stored,
 } from "@quantab/core";
 import { MOST_SCORES } from "@quantab/evaluation/calibration";
-import type { Calibrations } from "@quantab/evaluation/tasks/internal";
+import { type Calibrations, classCalibrationSchema } from "@quantab/evaluation/tasks/internal";
 import { checkSchema, type Schema } from "@quantab/preprocessing";
 import crc from "crc-32";
 import * as z from "zod/mini";
@@ -165,6 +165,7 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> {
           holdsPrediction: z.optional(z.boolean()),
         }),
       ),
+      classCalibration: z.optional(z.unknown()),
       gaps: z.optional(z.strictObject({ columns: z.array(z.tuple([size, size])), all: size })),
       summary: z.strictObject({
         preset: text,
@@ -183,6 +184,7 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> {
       }),
     })
     .parse(json);
+  z.optional(classCalibrationSchema(description.classes?.length ?? 0)).parse(description.classCalibration);
   const { columns } = checkSchema(description.schema);
   if (description.gaps && description.gaps.columns.length !== columns.length)
     throw new RangeError("The gaps do not fit the schema.");

@@ -7,14 +7,15 @@ import {
   type Column,
   createGenerator,
   type Estimate,
+  type Labelled,
   selectRows,
   type Table,
   type Warning,
 } from "@quantab/core";
 import { concatenate, nameRows } from "@quantab/core/internal";
-import { rmse } from "@quantab/evaluation";
+import type { LearningTask } from "@quantab/evaluation/tasks/internal";
 
-/** How far predictions move, as a root mean square, when features are blanked. */
+/** How far predictions move when features are blanked, as the task measures it. */
 export interface GapEffects {
   /** For each of the schema's columns: how many gaps training had, and the move. It is 0 where gaps were learnt from. */
   readonly columns: readonly (readonly [gaps: number, move: number])[];
@@ -28,15 +29,14 @@ const ENOUGH = { rows: 10, share: 0.02 };
 const MOST_BLOCKS = 48;
 /** The rows that are predicted in all, and the bounds on those of one block. */
 const PROBES = { total: 4096, least: 64, most: 256 };
-/** A move is measured on few rows, and its tails need not be normal. */
-const MARGIN = 1.1;
 
-/** Without `predict`, as when time has run out, every column is charged with the target's whole `deviation`. */
+/** Without `predict`, as when time has run out, every column is charged with the most doubt that there can be. */
 export async function measureGaps(
-  features: Table,
-  deviation: number,
+  train: Labelled,
+  task: LearningTask,
   predict?: (rows: Table) => Promise<Estimate>,
 ): Promise<GapEffects> {
+  const features = train.table;
   const counts = features.columns.map((column) => gapsIn(column).length);
   const unlearnt = [...counts.keys()].filter(
     (i) => counts[i] < Math.min(ENOUGH.rows, ENOUGH.share * features.rows),
@@ -45,7 +45,7 @@ export async function measureGaps(
   const blocks = Array.from({ length: Math.ceil(unlearnt.length / width) }, (_, b) =>
     unlearnt.slice(b * width, (b + 1) * width),
   );
-  let moves = [...blocks, []].map(() => deviation);
+  let moves = new Array<number>(blocks.length + 1).fill(task.gapDoubt(train));
   if (predict && blocks.length > 0) {
     const size = Math.min(
       Math.max(Math.floor(PROBES.total / blocks.length), PROBES.least),
@@ -63,16 +63,19 @@ export async function measureGaps(
       }
     });
     // An outside member may refuse a gap, or answer it with NaN. Then the move is unknown, as it is without `predict`.
-    const { values, knots = values } = await predict(probes).catch(
+    const { values, knots } = await predict(probes).catch(
       (): Estimate => ({ values: new Float64Array(blanked.length).fill(NaN) }),
     );
-    const moveOf = (all: Float64Array, copy: number): number => {
-      const length = all.length / blanked.length;
-      return rmse(all.subarray(copy * length, (copy + 1) * length), all.subarray(0, length));
+    const estimateOf = (copy: number): Estimate => {
+      const part = (all: Float64Array): Float64Array =>
+        all.subarray((copy * all.length) / blanked.length, ((copy + 1) * all.length) / blanked.length);
+      return { values: part(values), knots: knots && part(knots) };
     };
-    // A column may tell the noise and not the mean, which only the quantiles show.
-    moves = moves.map((_, block) => MARGIN * Math.max(moveOf(values, block + 1), moveOf(knots, block + 1)));
-    moves = moves.map((move) => (Number.isFinite(move) ? move : deviation));
+    moves = moves.map((most, block) => {
+      const own = estimateOf(block + 1);
+      const move = task.gapDoubt(train, { whole: estimateOf(0), blanked: own });
+      return Number.isFinite(move) && own.values.every(Number.isFinite) ? move : most;
+    });
   }
   const byPosition = new Map(blocks.flatMap((block, b) => block.map((position) => [position, moves[b]])));
   return {
@@ -83,14 +86,14 @@ export async function measureGaps(
 
 /** Columns may move together, so their effects add as deviations do then, and not in squares. */
 export function withGaps(estimate: Estimate, features: Table, effects?: GapEffects): Estimate {
-  let gapDeviation: Float64Array | undefined;
+  let gapDoubt: Float64Array | undefined;
   for (const [position, [, move]] of effects?.columns.entries() ?? []) {
     for (const row of move > 0 ? gapsIn(features.columns[position]) : []) {
-      gapDeviation ??= new Float64Array(features.rows);
-      gapDeviation[row] = Math.min(gapDeviation[row] + move, effects?.all ?? 0);
+      gapDoubt ??= new Float64Array(features.rows);
+      gapDoubt[row] = Math.min(gapDoubt[row] + move, effects?.all ?? 0);
     }
   }
-  return gapDeviation ? { ...estimate, gapDeviation } : estimate;
+  return gapDoubt ? { ...estimate, gapDoubt } : estimate;
 }
 
 /** A warning for each column that has a gap now, and had none in training. `rowOf` gives a row's place in the user's table. */

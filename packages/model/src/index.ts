@@ -4,7 +4,7 @@
  * @module
  */
 
-export type { ClassScores, RegressionScores } from "@quantab/evaluation";
+export type { ClassOutcome, ClassScores, RegressionScores } from "@quantab/evaluation";
 export type { Explanation, Importance } from "./importance.js";
 export { loadModel } from "./load.js";
 export type { Evaluation, Model, Prediction, Rows } from "./model.js";

@@ -1,6 +1,7 @@
 /** A fitted model: rows in, numbers out. */
 import {
   type Estimate,
+  listNames,
   QuantabError,
   type Row,
   type Table,
@@ -9,9 +10,9 @@ import {
   type Warning,
 } from "@quantab/core";
 import { type Chunk, tableForModel } from "@quantab/core/rows";
-import type { ClassScores, RegressionScores } from "@quantab/evaluation";
+import type { ClassCalibration, Scored } from "@quantab/evaluation";
 import type { Calibration } from "@quantab/evaluation/calibration";
-import { taskOf } from "@quantab/evaluation/tasks/internal";
+import { type Question, taskOf } from "@quantab/evaluation/tasks/internal";
 import { conform, type Schema } from "@quantab/preprocessing";
 import { type LabelledRows, readLabelled } from "@quantab/preprocessing/internal";
 import { type Contents, writeModel } from "./file.js";
@@ -29,16 +30,18 @@ export interface Prediction {
   readonly predictions: number[];
   /** For each row, its quantiles at the levels that were asked for. */
   readonly quantiles?: number[][];
+  /** For each row, its likeliest class. */
+  readonly labels?: string[];
   /** For each row, the probability of each class. */
   readonly probabilities?: number[][];
+  /** For each row, its set at the level that was asked for. */
+  readonly sets?: string[][];
   /** Unseen categories, values far out of range, and levels that the calibration cannot support. */
   readonly warnings: Warning[];
 }
 
 /** What `evaluate` finds. */
-export interface Evaluation {
-  /** Which kind they are follows the model's `task`. */
-  readonly scores: RegressionScores | ClassScores;
+export interface Evaluation extends Scored {
   /** About the rows. */
   readonly warnings: Warning[];
 }
@@ -55,6 +58,8 @@ export interface Model {
   readonly schema: Schema;
   /** How its quantiles are calibrated, for regression. */
   readonly calibration?: Calibration;
+  /** How its probabilities and sets are calibrated, for classification. */
+  readonly classCalibration?: ClassCalibration;
   /** How it was fitted. */
   readonly summary: Summary;
   /** From loading it: plugins whose version has changed since the fit. */
@@ -63,10 +68,19 @@ export interface Model {
   predict(rows: Rows): number[];
   /** For each row, its calibrated quantiles at `levels`, each strictly between 0 and 1. They never cross. */
   quantiles(rows: Rows, levels: readonly number[]): number[][];
+  /** For each row, its likeliest class. */
+  labels(rows: Rows): string[];
+  /** For each row, the calibrated probability of each of `classes`. */
+  probabilities(rows: Rows): number[][];
+  /** For each row, the labels that together hold the truth at `level`, such as 0.9, for every class. Likeliest first. */
+  sets(rows: Rows, level: number): string[][];
   /** Each row's noise variance as the objective estimates it, uncalibrated. Only AdaQR and its like have one. */
   noiseVariance(rows: Rows): number[] | undefined;
   /** Predicts on the model's engine, without blocking where that allows it, and also returns warnings. */
-  predictAsync(rows: Rows, options?: { readonly quantiles?: readonly number[] }): Promise<Prediction>;
+  predictAsync(
+    rows: Rows,
+    options?: { readonly quantiles?: readonly number[]; readonly sets?: number },
+  ): Promise<Prediction>;
   /** Scores the model on rows that have the target. Those where it is blank are left out, with a warning. */
   evaluate(rows: Rows): Promise<Evaluation>;
   /** How much the error on rows that have the target grows when each column is shuffled. */
@@ -76,7 +90,7 @@ export interface Model {
 }
 
 export function createModel(contents: Contents, predictor: EnsemblePredictor): Model {
-  const { target, classes, schema, calibration, gaps, summary } = contents;
+  const { target, classes, schema, calibration, classCalibration, gaps, summary } = contents;
   const task = taskOf(contents);
   const answers = task.answers(contents);
   const names = [...schema.columns.map(({ name }) => name), target];
@@ -87,7 +101,7 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
   };
   const nothing: Estimate = { values: new Float64Array(0), noiseVariance: new Float64Array(0) };
   const finish = (found: Estimate, features: Table): Estimate =>
-    withGaps(finite(found, features), features, gaps);
+    answers.refine(withGaps(finite(found, features), features, gaps));
 
   const estimate = (rows: Rows, spread: boolean): Estimate => {
     const table = tableOf(rows);
@@ -98,23 +112,30 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
   const estimateFeatures = async (features: Table, spread: boolean): Promise<Estimate> =>
     features.rows === 0 ? nothing : finish(await predictor.estimateAsync(features, { spread }), features);
 
+  const ask = <Answer>(question: Question<Answer>, rows: Rows): Answer[] => question.of(estimate(rows, true));
+
   return {
     target,
     task: task.name,
     classes,
     schema,
     calibration,
+    classCalibration,
     summary,
     warnings: predictor.warnings,
     toBytes: () => writeModel(contents),
     predict: (rows) => answers.points(estimate(rows, false)),
-    quantiles: (rows, levels) => answers.quantiles(levels).of(estimate(rows, true)),
+    quantiles: (rows, levels) => ask(answers.quantiles(levels), rows),
+    labels: (rows) => ask(answers.labels(), rows),
+    probabilities: (rows) => ask(answers.probabilities(), rows),
+    sets: (rows, level) => ask(answers.sets(level), rows),
     noiseVariance(rows) {
       const { noiseVariance } = estimate(rows, true);
       return noiseVariance && Array.from(noiseVariance);
     },
-    async predictAsync(rows, { quantiles: levels, ...others } = {}) {
+    async predictAsync(rows, { quantiles: levels, sets: level, ...others } = {}) {
       const quantiles = levels && answers.quantiles(levels);
+      const sets = level === undefined ? undefined : answers.sets(level);
       const table = tableOf(rows);
       const { table: features, warnings } =
         table.rows > 0 ? conform(table, schema) : { table: { rows: 0, columns: [] }, warnings: [] };
@@ -123,19 +144,20 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
         predictions: answers.points(found),
         ...(quantiles && { quantiles: quantiles.of(found) }),
         ...answers.extras(found),
+        ...(sets && { sets: sets.of(found) }),
         warnings: [
-          ...unknownOptions(others, "quantiles"),
+          ...unknownOptions(others, ["quantiles", "sets"]),
           ...warnings,
           ...gapWarnings(features, gaps, (row) => row + (table.firstRow ?? 0)),
           ...(found.warnings ?? []),
-          ...(quantiles?.warnings ?? []),
+          ...((quantiles ?? sets)?.warnings ?? []),
         ],
       };
     },
     async evaluate(rows) {
       const { features, targets, kept, warnings } = readLabelled(tableOf(rows), task, schema);
       return {
-        scores: answers.score(await estimateFeatures(features, true), targets),
+        ...answers.score(await estimateFeatures(features, true), targets),
         warnings: [...warnings, ...gapWarnings(features, gaps, (row) => kept[row])],
       };
     },
@@ -143,7 +165,7 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       const errorOf = async (features: Table, targets: Float64Array): Promise<number> =>
         task.error(task.reduce((await estimateFeatures(features, false)).values, targets), targets);
       const found = await permutationImportance(readLabelled(tableOf(rows), task, schema), errorOf, seed);
-      return { ...found, warnings: [...unknownOptions(others, "seed"), ...found.warnings] };
+      return { ...found, warnings: [...unknownOptions(others, ["seed"]), ...found.warnings] };
     },
   };
 }
@@ -153,10 +175,10 @@ export function labelled(table: Chunk, model: Pick<Model, "target" | "classes" |
   return readLabelled(table, taskOf(model), model.schema);
 }
 
-function unknownOptions(others: object, known: string): Warning[] {
+function unknownOptions(others: object, known: readonly string[]): Warning[] {
   return Object.keys(others).map((option) => ({
     code: "unknown_option",
-    message: `There is no option ${JSON.stringify(option)}, so it is ignored. The only one is "${known}".`,
+    message: `There is no option ${JSON.stringify(option)}, so it is ignored. It takes ${listNames(known)}.`,
     details: { option },
   }));
 }

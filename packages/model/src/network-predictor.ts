@@ -81,8 +81,9 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
   /** Yields each run that it needs and is sent its outputs, so that it can be driven with or without blocking. */
   function* estimating(table: Table, spread: boolean): Generator<[Program, Run], Estimate, Values[]> {
     const { rows } = table;
+    const classes = members[0]?.network.prior?.length;
     const totals = {
-      values: new Float64Array(rows).fill(ensemble.offset),
+      values: new Float64Array(rows * (classes ?? 1)).fill(ensemble.offset),
       offsets: new Float64Array(spread ? rows * KNOTS : 0),
       noise: new Float64Array(spread ? rows : 0),
     };
@@ -153,6 +154,11 @@ function accumulate(
   start: number,
   [points, ...rest]: readonly Values[],
 ): void {
+  if (network.prior) {
+    const first = start * network.prior.length;
+    for (let i = 0; i < points.length; i++) totals.values[first + i] += share * points[i];
+    return;
+  }
   const noise = hasNoise ? rest.shift() : undefined;
   const [, lanes, width] = reader?.outputs[0].shape ?? [0, 0, 0];
   for (let row = 0; row < points.length; row++) {

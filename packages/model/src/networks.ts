@@ -52,6 +52,7 @@ export function restoreNetworks(stored: Stored, plugins: readonly HasDefinition[
           state: z.unknown(),
           logShift: z.optional(number),
           scaling: z.strictObject({ offset: number, scale: number }),
+          prior: z.optional(z.array(number)),
           range: z.optional(z.tuple([number, number])),
           seed: number,
         }),

@@ -16,8 +16,9 @@ const { members, rows, training, cases } = JSON.parse(
   readFileSync(new URL("fixtures/pytorch.json", import.meta.url), "utf8"),
 ) as { members: number; rows: number; training: number[]; cases: Case[] };
 
-test("the PyTorch fixture covers every objective", () => {
-  expect(cases.map(({ name }) => name)).toEqual(objectives.map(({ definition }) => definition.name));
+test("the PyTorch fixture covers every objective of regression", () => {
+  const regression = objectives.filter(({ definition }) => definition.create().task !== "classification");
+  expect(cases.map(({ name }) => name)).toEqual(regression.map(({ definition }) => definition.name));
 });
 
 describe.each(cases)("$name", ({ name, options, values, ...expected }) => {

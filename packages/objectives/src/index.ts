@@ -1,11 +1,12 @@
 /**
- * The objectives that "Revisiting Tabular Deep Regression" (Rudenko et al., arXiv:2610.13909) compares.
- * "The paper" in these pages is that one. Its own objective is in `@quantab/adaqr`.
+ * The objectives that "Revisiting Tabular Deep Regression" (Rudenko et al., arXiv:2610.13909) compares, and three
+ * for classes. "The paper" in these pages is that one. Its own objective is in `@quantab/adaqr`.
  *
  * @module
  */
 import type { HasDefinition, ObjectiveMethods } from "@quantab/core";
 import { hardBinning, hlGaussian, softBinning, softmaxMse } from "./binning.js";
+import { brier, crossEntropy, focal } from "./classification.js";
 import { decoderNormalized, decoderUnnormalized } from "./decoder/decoder.js";
 import { garMae, garMse } from "./gar.js";
 import { jointEndToEnd } from "./joint-end-to-end.js";
@@ -18,8 +19,11 @@ export type { Support } from "./bins.js";
 export type { TokenRange } from "./decoder/vocabulary.js";
 export {
   betaNll,
+  brier,
+  crossEntropy,
   decoderNormalized,
   decoderUnnormalized,
+  focal,
   garMae,
   garMse,
   hardBinning,
@@ -57,4 +61,7 @@ export const objectives: readonly HasDefinition<ObjectiveMethods<unknown>>[] = [
   garMse,
   ordinalEntropy,
   rotReg,
+  crossEntropy,
+  focal,
+  brier,
 ];

@@ -7,9 +7,11 @@ import {
   type Parameters,
   standardScaling,
 } from "@quantab/core";
-import { full, randomTensors, type Tensor, tensor } from "@quantab/tensor";
+import { concat, full, gradients, oneHot, randomTensors, type Tensor, tensor } from "@quantab/tensor";
+import { sizeOf } from "@quantab/tensor/internal";
+import { demandFinite } from "./check.js";
 import { makeProblem } from "./examples.js";
-import { normalTensor, pickRows, stepRandom, weightsOf } from "./values.js";
+import { normalTensor, pickRows, stepRandom, valuesOf, weightsOf } from "./values.js";
 
 const FEATURES = 4;
 
@@ -17,13 +19,29 @@ export interface Batch extends LossContext<unknown> {
   readonly parameters: Parameters;
 }
 
-/** The objective, prepared on `targets`, at a random head. The members take turns at the first of those rows. */
+export const classifies = (objective: Objective): boolean => objective.task === "classification";
+
+/** Positions of the classes, each as often as the others. */
+const classTargets = (classes: number): Float64Array =>
+  Float64Array.from({ length: 30 * classes }, (_, row) => row % classes);
+
+/**
+ * The objective, prepared on `targets`, at a random head. The members take turns at the first of those rows. Only
+ * an objective that classifies heeds `classes`.
+ */
 export function makeBatch(
   objective: Objective,
-  { members = 2, rows = 7, targets = makeProblem().train.targets } = {},
+  {
+    members = 2,
+    rows = 7,
+    classes = 4,
+    targets = classifies(objective) ? classTargets(classes) : makeProblem().train.targets,
+  } = {},
 ): Batch {
   const generator = createGenerator("batch");
-  const { offset, scale } = objective.scaling?.(targets) ?? standardScaling(targets);
+  const { offset, scale } = classifies(objective)
+    ? { offset: 0, scale: 1 }
+    : (objective.scaling?.(targets) ?? standardScaling(targets));
   const scaled = targets.map((target) => (target - offset) / scale);
   const state = objective.prepare?.(scaled) ?? null;
   const parameters = objective.parameters?.({ state, members, features: FEATURES, generator }) ?? {};
@@ -33,12 +51,16 @@ export function makeBatch(
   );
   const target = tensor(scaled).gather(chosen);
   const labels = objective.encode?.(scaled, state);
+  const encoded = labels ? tensor(labels.data, labels.shape).gather(chosen) : target;
   return {
     parameters,
     state,
     target,
-    encoded: labels ? tensor(labels.data, labels.shape).gather(chosen) : target,
-    output: normalTensor([members, rows, objective.outputs], generator),
+    encoded: classifies(objective) ? oneHot(target.toInt(), classes) : encoded,
+    output: normalTensor(
+      [members, rows, objective.outputs * (classifies(objective) ? classes : 1)],
+      generator,
+    ),
     features: normalTensor([members, rows, FEATURES], generator),
     weight: full([members, rows], 1),
     weights: weightsOf(parameters),
@@ -75,6 +97,25 @@ export function answersOf(objective: Objective, batch: Batch, rows?: readonly nu
     tensors[`distribution's ${part}`] = values;
   }
   return { distribution, tensors };
+}
+
+/** The loss, its gradient and the answers, in float32. */
+export function demandAllFinite(
+  objective: Objective,
+  batch: Batch,
+  advice = "Guard each division by a spread, a range or rows − 1.",
+): void {
+  const loss = lossOf(objective, batch).mean();
+  const slopes = gradients(loss, [batch.output, batch.features, ...Object.values(batch.weights)]);
+  const gradient = concat(
+    slopes.map((slope) => slope.reshape([sizeOf(slope.shape)])),
+    0,
+  );
+  const results = { loss, "the loss's gradient": gradient, ...answersOf(objective, batch).tensors };
+  const values = valuesOf(Object.values(results), "float32");
+  for (const [i, name] of Object.keys(results).entries()) {
+    demandFinite(`The result of ${name}`, values[i], advice);
+  }
 }
 
 function partsOf(distribution: Distribution): Record<string, Tensor> {

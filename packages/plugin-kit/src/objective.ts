@@ -1,5 +1,5 @@
 import { type HasDefinition, isQuantabError, type Objective, type ObjectiveMethods } from "@quantab/core";
-import { concat, gradients, type Tensor, tensor } from "@quantab/tensor";
+import { concat, type Tensor, tensor } from "@quantab/tensor";
 import { sizeOf } from "@quantab/tensor/internal";
 import {
   type Check,
@@ -12,24 +12,40 @@ import {
 } from "./check.js";
 import { builderOf, declarationClaims } from "./declaration.js";
 import { fitClaims, withPartners } from "./fitting.js";
-import { answersOf, type Batch, lossOf, makeBatch } from "./objective-batch.js";
+import { answersOf, type Batch, classifies, demandAllFinite, lossOf, makeBatch } from "./objective-batch.js";
+import { classClaims } from "./objective-classes.js";
 import { demandTrueGradients } from "./slopes.js";
 import { demandSound, pickRows, trainedOf, valuesOf } from "./values.js";
 
 /**
- * The checks of an objective. A factory is checked with its defaults.
+ * The checks of an objective, for its task. A factory is checked with its defaults.
  *
  * @example for (const check of objectiveChecks(logCosh)) test(check.name, check.run);
  */
 export function objectiveChecks<State>(objective: HasDefinition<ObjectiveMethods<State>>): Check[] {
   const build = builderOf(objective, "objective") as () => Objective;
+  if (buildsClassifier(build)) return checksOf({ ...declarationClaims, ...claims, ...classClaims }, build);
   return [
-    ...checksOf({ ...declarationClaims, ...claims }, build),
+    ...checksOf({ ...declarationClaims, ...claims, ...regressionClaims }, build),
     ...checksOf(fitClaims, () => withPartners({ objective: build() })),
   ];
 }
 
+/** An objective that cannot be built fails its checks, and not their listing. */
+function buildsClassifier(build: () => Objective): boolean {
+  try {
+    return classifies(build());
+  } catch {
+    return false;
+  }
+}
+
 const claims: Claims<Objective> = {
+  "names a known task, if any"({ task }) {
+    const message = `The task is ${JSON.stringify(task)}. It must be "regression" or "classification", or absent.`;
+    demand([undefined, "regression", "classification"].includes(task), message);
+  },
+
   "prepares a state that survives JSON"(objective) {
     const { state } = makeBatch(objective);
     const message =
@@ -38,32 +54,13 @@ const claims: Claims<Objective> = {
   },
 
   "starts its own parameters soundly"(objective) {
-    const { parameters, target } = makeBatch(objective);
+    const { parameters, output } = makeBatch(objective);
     demandSound(parameters);
-    const shape = [target.length(0), objective.outputs];
+    const shape = [output.length(0), output.length(2)];
     const updates = objective.initialise?.({ shape, data: new Float32Array(sizeOf(shape)) }) ?? {};
     for (const [name, data] of Object.entries(updates)) {
       demand(name in parameters, `initialise gives "${name}", which parameters does not declare.`);
       demandSound({ [name]: { ...parameters[name], data } });
-    }
-  },
-
-  "keeps the axes of members and rows"(objective) {
-    for (const members of [1, 3]) {
-      const batch = makeBatch(objective, { members });
-      const { shape } = batch.target;
-      demandShape("The loss", lossOf(objective, batch), shape, [members]);
-      const { distribution, tensors } = answersOf(objective, batch);
-      const parts = Object.entries(tensors).filter(([name]) => name.startsWith("distribution"));
-      const width =
-        distribution?.kind === "quantiles" ? distribution.levels.length : parts[0]?.[1].length(-1);
-      for (const [name, values] of Object.entries(tensors)) {
-        demandShape(
-          `The result of ${name}`,
-          values,
-          name.startsWith("distribution") ? [...shape, width] : shape,
-        );
-      }
     }
   },
 
@@ -123,6 +120,31 @@ const claims: Claims<Objective> = {
     }
   },
 
+  "stays finite on a batch of one row"(objective) {
+    demandAllFinite(objective, makeBatch(objective, { rows: 1 }));
+  },
+};
+
+const regressionClaims: Claims<Objective> = {
+  "keeps the axes of members and rows"(objective) {
+    for (const members of [1, 3]) {
+      const batch = makeBatch(objective, { members });
+      const { shape } = batch.target;
+      demandShape("The loss", lossOf(objective, batch), shape, [members]);
+      const { distribution, tensors } = answersOf(objective, batch);
+      const parts = Object.entries(tensors).filter(([name]) => name.startsWith("distribution"));
+      const width =
+        distribution?.kind === "quantiles" ? distribution.levels.length : parts[0]?.[1].length(-1);
+      for (const [name, values] of Object.entries(tensors)) {
+        demandShape(
+          `The result of ${name}`,
+          values,
+          name.startsWith("distribution") ? [...shape, width] : shape,
+        );
+      }
+    }
+  },
+
   "gives a proper distribution, if any"(objective) {
     const { distribution, tensors } = answersOf(objective, makeBatch(objective));
     const least = (values: Tensor): number => valuesOf([values.min()], "float64")[0][0];
@@ -147,10 +169,6 @@ const claims: Claims<Objective> = {
     }
   },
 
-  "stays finite on a batch of one row"(objective) {
-    demandAllFinite(objective, makeBatch(objective, { rows: 1 }));
-  },
-
   "stays finite on a constant or almost constant target, or refuses it"(objective) {
     const constant = new Float64Array(1000).fill(1234.5);
     for (const targets of [
@@ -169,20 +187,6 @@ const claims: Claims<Objective> = {
     }
   },
 };
-
-function demandAllFinite(objective: Objective, batch: Batch): void {
-  const loss = lossOf(objective, batch).mean();
-  const slopes = gradients(loss, [batch.output, batch.features, ...Object.values(batch.weights)]);
-  const gradient = concat(
-    slopes.map((slope) => slope.reshape([sizeOf(slope.shape)])),
-    0,
-  );
-  const results = { loss, "the loss's gradient": gradient, ...answersOf(objective, batch).tensors };
-  const values = valuesOf(Object.values(results), "float32");
-  for (const [i, name] of Object.keys(results).entries()) {
-    demandFinite(`The result of ${name}`, values[i], "Guard each division by a spread, a range or rows − 1.");
-  }
-}
 
 function isJson(value: unknown): boolean {
   if (value === null || typeof value === "string" || typeof value === "boolean") return true;

@@ -2,7 +2,6 @@
 import {
   createGenerator,
   DataError,
-  deviation,
   type Estimate,
   listNames,
   type PhaseCost,
@@ -12,7 +11,7 @@ import {
 } from "@quantab/core";
 import { concatenate, takeLabelled } from "@quantab/core/internal";
 import type { Example } from "@quantab/evaluation";
-import type { LearningTask } from "@quantab/evaluation/tasks/internal";
+import type { HeldOut, LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import {
   createAssembly,
@@ -51,7 +50,7 @@ export async function fitModel(
   const { engine, seed, signal } = options;
   if (schema.columns.length === 0 && train.targets.some((value) => value !== train.targets[0]))
     throw noFeatures(prepared);
-  const { candidates, folds: count, mostWeights, clamps } = portfolioOf(chosen, prepared, seed);
+  const { candidates, folds: count, mostWeights, literal } = portfolioOf(chosen, prepared, seed);
   for (const candidate of candidates) checkCandidate(candidate, prepared);
   const cut = cutFolds(prepared, count, seed);
   const { offers, warnings: ofTraining } = await trainAll(candidates, cut.folds, {
@@ -62,7 +61,7 @@ export async function fitModel(
 
   options.report({ phase: "calibrating", fraction: 1 });
   const nonNegative = [train, validation].every((part) => !part?.targets.some((value) => value < 0));
-  const selection = select(offers, task, { seed, mostWeights, nonNegative: nonNegative && clamps });
+  const selection = select(offers, task, { seed, mostWeights, nonNegative: nonNegative && !literal });
   const kept = offers
     .map(({ folds }, i) => ({ folds, share: selection.shares[i] }))
     .filter(({ share }) => share > 0);
@@ -73,16 +72,16 @@ export async function fitModel(
     const assembly = createAssembly();
     for (const offer of kept)
       for (const fold of folds) offer.folds[fold].addTo(assembly, offer.share / folds.length);
-    const { ensemble, plugins } = assembly.finish(nonNegative && clamps);
+    const { ensemble, plugins } = assembly.finish(nonNegative && !literal);
     return { ensemble, predictor: openEnsemble(ensemble, schema, { plugins, engine }) };
   };
 
   // Each fold's models predict the rows that they did not learn from, as the saved model would.
-  const parts: { estimate: Estimate; targets: Float64Array }[] = [];
+  const parts: HeldOut[] = [];
   for (const fold of reached) {
-    const { estimate, targets } = kept[0].folds[fold].heldOut;
+    const { estimate, targets, weights } = kept[0].folds[fold].heldOut;
     if (estimate) {
-      parts.push({ estimate, targets });
+      parts.push({ estimate, targets, weights });
       continue;
     }
     const order = createGenerator(seed).fork("calibration").permutation(targets.length);
@@ -94,17 +93,18 @@ export async function fitModel(
       estimate: await predictor.estimateAsync(sample.table, { spread: true }).finally(predictor.dispose),
     });
   }
-  const calibrated = task.calibrate(joinParts(parts), { train, nonNegative });
+  const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal });
 
   const { ensemble, predictor } = assemble(reached);
   const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
-  const gaps = await measureGaps(train.table, deviation(train.targets), signal?.aborted ? undefined : probe);
+  const gaps = await measureGaps(train, task, signal?.aborted ? undefined : probe);
   const summary = {
     preset: chosen.preset,
     seed,
     rows: train.targets.length,
     dropped,
     ...summarise(task, candidates, cut, offers, selection),
+    validationError: selection.error * calibrated.errorRatio,
   };
   const { target, classes } = task;
   const ofMembers = kept.flatMap(({ folds }) => folds[0].warnings.filter(({ code }) => code !== "diverged"));
@@ -123,7 +123,7 @@ export async function fitModel(
   };
 }
 
-function joinParts(parts: readonly { estimate: Estimate; targets: Float64Array }[]): (typeof parts)[number] {
+function joinParts(parts: readonly HeldOut[]): HeldOut {
   const knots = parts.map(({ estimate }) => estimate.knots);
   return {
     estimate: {
@@ -131,12 +131,14 @@ function joinParts(parts: readonly { estimate: Estimate; targets: Float64Array }
       knots: knots.every((own) => !!own) ? concatenate(knots) : undefined,
     },
     targets: concatenate(parts.map(({ targets }) => targets)),
+    weights: parts[0].weights && concatenate(parts.map(({ weights }) => weights ?? [])),
   };
 }
 
 function checkCandidate({ name, tasks, weighted }: Candidate, { task, train }: Prepared<LearningTask>): void {
   if (!tasks.includes(task.name)) {
-    throw new UsageError(`"${name}" cannot do ${task.name}.`, { code: "bad_option", option: "task" });
+    const message = `"${name}" cannot do ${task.name}, which is the task of ${JSON.stringify(task.target)}. Choose another, or set --task ${tasks[0]}.`;
+    throw new UsageError(message, { code: "bad_option", option: "task" });
   }
   if (train.weights && !weighted) {
     throw new UsageError(`The option "weight" does not apply to "${name}".`, {

@@ -1,11 +1,14 @@
 /** What each preset trains, and how much of it for a table of a given size. */
 import { adaqr } from "@quantab/adaqr";
 import { mlp } from "@quantab/backbones";
-import { createGenerator, mean } from "@quantab/core";
+import { createGenerator, mean, type Task } from "@quantab/core";
+import type { LearningTask } from "@quantab/evaluation/tasks/internal";
+import { crossEntropy } from "@quantab/objectives";
 import { adamw, muon } from "@quantab/optimizers";
 import type { Prepared } from "@quantab/preprocessing/internal";
 import { type Choices, packRecipes, resolveRecipe } from "@quantab/training";
 import type { Chosen, ChosenMember } from "./choices.js";
+import { CLASS_DESIGNS } from "./class-designs.js";
 import { DESIGNS, type Design } from "./designs.js";
 import type { Member } from "./member.js";
 import { constantMember } from "./members/constant.js";
@@ -20,8 +23,8 @@ export interface Portfolio {
   readonly folds: number;
   /** The model drops its lightest members until it has no more weights than this, or only one member. */
   readonly mostWeights: number;
-  /** Whether predictions stop at zero, if no target is below it. */
-  readonly clamps: boolean;
+  /** Whether estimates stand as a published method gives them, with no stop at zero and no scaling of probabilities. */
+  readonly literal: boolean;
 }
 
 export interface Candidate extends Member {
@@ -65,6 +68,12 @@ const BUDGETS = {
   },
 } satisfies Record<string, Budget>;
 
+/** The pack's designs, a lone network's objective, and whether the target is a quantity. */
+const BY_TASK = {
+  regression: { designs: DESIGNS, objective: adaqr, hasMean: true },
+  classification: { designs: CLASS_DESIGNS, objective: crossEntropy, hasMean: false },
+};
+
 /** Every member is judged this many times, however many steps it takes. */
 const EPOCHS = 25;
 const PATIENCE = 10;
@@ -82,22 +91,22 @@ interface Size {
 }
 
 /** The one place that knows the kinds of member. From here on they are all alike. */
-export function portfolioOf(chosen: Chosen, prepared: Prepared, seed: number): Portfolio {
+export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, seed: number): Portfolio {
   const { train, validation, times, groups, task } = prepared;
   const { preset, estimator, members } = chosen;
-  const alone = (member: Member, folds: number, clamps = false): Portfolio => ({
+  const { designs, hasMean } = BY_TASK[task.name];
+  const alone = (member: Member, folds: number, literal = true): Portfolio => ({
     candidates: [member],
     folds,
     mostWeights: Infinity,
-    clamps,
+    literal,
   });
-  if (!task.classes && train.targets.every((value) => value === train.targets[0]))
-    return alone(constantMember, 0);
+  if (hasMean && train.targets.every((value) => value === train.targets[0])) return alone(constantMember, 0);
   // Left to itself an estimator holds out random rows, which would leak across times and groups.
   if (estimator && !estimator.needsValidation)
     return alone(estimatorMember(estimator, true), times || groups ? 1 : 0);
-  const clamps = preset !== "paper";
-  if (chosen.backbone) return alone(memberOf(chosen, preset, seed), 1, clamps);
+  const literal = preset === "paper";
+  if (chosen.backbone) return alone(memberOf(chosen, preset, task.name, seed), 1, literal);
 
   const budget: Budget = BUDGETS[preset];
   // Copies teach nothing new, so they count for nothing in a budget.
@@ -112,38 +121,34 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared, seed: number): P
         : LOG_SHIFT * mean(train.targets),
   };
   const ofPreset = (_: unknown, position: number): Member => {
-    if (preset === "paper") return memberOf(chosen, preset, seed);
-    const widening = position < DESIGNS.length ? 1 : budget.widening;
-    return networkMember(sized(DESIGNS[position % DESIGNS.length], widening, size, chosen));
+    if (preset === "paper") return memberOf(chosen, preset, task.name, seed);
+    const widening = position < designs.length ? 1 : budget.widening;
+    return networkMember(sized(designs[position % designs.length], widening, size, chosen));
   };
   const candidates = (members ?? [estimator ? chosen : "preset"]).flatMap((member): Candidate[] =>
     member === "preset"
       ? Array.from({ length: budget.members[folds > 1 ? "folded" : "single"] }, ofPreset)
-      : [{ ...memberOf(member, preset, seed), listed: true }],
+      : [{ ...memberOf(member, preset, task.name, seed), listed: true }],
   );
-  return { candidates, folds, mostWeights: members ? Infinity : budget.mostWeights, clamps };
+  return { candidates, folds, mostWeights: members ? Infinity : budget.mostWeights, literal };
 }
 
 /** The plugins of a network that the user chose, with the paper's for those left out. */
-export function loneChoices({
-  backbone = mlp(),
-  objective = adaqr(),
-  optimizer = muon(),
-  training,
-}: ChosenMember): Choices {
+export function loneChoices(chosen: ChosenMember, task: Task): Choices {
+  const { backbone = mlp(), objective = BY_TASK[task].objective(), optimizer = muon(), training } = chosen;
   return { backbone, objective, optimizer, training };
 }
 
 /** An estimator; or one network, or the backbone's own pack, trained until it stalls. */
-function memberOf(chosen: ChosenMember, preset: Chosen["preset"], seed: number): Member {
+function memberOf(chosen: ChosenMember, preset: Chosen["preset"], task: Task, seed: number): Member {
   if (chosen.estimator) return estimatorMember(chosen.estimator, false);
-  const choices = loneChoices(chosen);
+  const choices = loneChoices(chosen, task);
   const { pack } = choices.backbone;
   return networkMember({
     recipes: packRecipes(choices, createGenerator(seed).fork("pack")),
     pack,
     encoder: preset === "paper" ? { recipe: "paper", binaryAsCategory: !!pack } : { recipe: "practical" },
-    matchesMean: preset !== "paper" && aimsAtMean(chosen),
+    matchesMean: preset !== "paper" && choices.objective.distribution !== undefined,
   });
 }
 
@@ -179,11 +184,7 @@ function sized(
     recipes: [recipe],
     encoder: { recipe: "practical", ...design.encoder },
     offersLast: true,
-    matchesMean: aimsAtMean(chosen),
+    // An objective of the user's that has no distribution may aim at something else, as "mae" does at the median.
+    matchesMean: chosen.objective ? !!chosen.objective.distribution : !recipe.objective.task,
   };
-}
-
-/** An objective of the user's that has no distribution may aim at something else, as "mae" does at the median. */
-function aimsAtMean({ objective }: ChosenMember): boolean {
-  return !objective || objective.distribution !== undefined;
 }

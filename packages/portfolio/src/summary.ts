@@ -12,8 +12,8 @@ export function summarise(
   candidates: readonly Candidate[],
   { folds, description }: { folds: readonly FoldRows[]; description: string },
   offers: readonly Offer[],
-  { shares, errors, error, errorOf }: Selection,
-): Omit<Summary, "preset" | "seed" | "rows" | "dropped"> {
+  { shares, errors, errorOf }: Selection,
+): Omit<Summary, "preset" | "seed" | "rows" | "dropped" | "validationError"> {
   const lead = offers[shares.indexOf(Math.max(...shares))].folds;
   const { source = lead.length < folds.length ? `${lead.length} of ${description}` : description, seen } =
     lead[0].heldOut;
@@ -32,7 +32,6 @@ export function summarise(
   return {
     heldOut: seen ? `${source}; they also chose the model, so new ones may score worse` : source,
     heldOutRows: lead.reduce((total, { heldOut }) => total + heldOut.targets.length, 0),
-    validationError: error,
     baselineError: errorOf(concatenate(baselines)),
     curve: lead[0].curve ?? [],
     members,

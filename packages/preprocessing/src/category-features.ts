@@ -6,6 +6,8 @@ import { countSlots, type TextColumn } from "./levels.js";
 /** With more levels than this, a network learns faster from their target means than from their codes alone. */
 const FEW_LEVELS = 8;
 const FOLDS = 5;
+/** Each level's share of so many classes, the most frequent, is an input. */
+const MOST_CLASSES = 12;
 
 type Lookup = Pick<Feature, "table" | "inTraining">;
 
@@ -15,6 +17,7 @@ export function categoryFeatures(
   column: number,
   targets: Float64Array,
   maxLevels: number,
+  classes: number,
 ): Feature[] {
   const counts = countSlots(source);
   const present = [...counts.keys()].filter((slot) => counts[slot] > 0);
@@ -26,12 +29,25 @@ export function categoryFeatures(
   for (const [code, slot] of kept.sort((a, b) => a - b).entries()) codes[slot] = code;
 
   const numbers: Lookup[] = [];
-  if (present.length > FEW_LEVELS) numbers.push(targetMeans(source.codes, counts, targets));
+  if (present.length > FEW_LEVELS)
+    for (const own of quantitiesOf(targets, classes)) numbers.push(targetMeans(source.codes, counts, own));
   if (crowded) numbers.push(logCounts(source.codes, counts));
   return [
     { rule: "lookup", column, table: codes, cardinality: kept.length + Number(crowded) },
     ...numbers.map((lookup): Feature => ({ rule: "lookup", column, cardinality: 0, ...lookup })),
   ];
+}
+
+/** The target itself, or for each frequent class whether a row is of it. Of two classes, one tells all. */
+function* quantitiesOf(targets: Float64Array, classes: number): Generator<Float64Array> {
+  if (classes === 0) return yield targets;
+  const counts = new Int32Array(classes);
+  for (const label of targets) counts[label]++;
+  const frequent = [...counts.keys()]
+    .filter((label) => counts[label] > 0)
+    .sort((a, b) => counts[b] - counts[a]);
+  for (const label of frequent.slice(0, frequent.length > 2 ? MOST_CLASSES : frequent.length - 1))
+    yield targets.map((target) => Number(target === label));
 }
 
 /**

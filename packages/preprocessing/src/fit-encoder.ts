@@ -26,12 +26,13 @@ export type EncoderOptions =
 
 /**
  * Fits an encoder to conformed training rows. Train on the `inputs` that it returns, not on `encode` of the same
- * rows: here a row's target mean leaves out that row's own target.
+ * rows: here a row's target mean leaves out that row's own target. With `classes`, targets are positions among so many.
  */
 export function fitEncoder(
   features: Table,
   targets: Float64Array,
   options: EncoderOptions,
+  classes = 0,
 ): {
   /** For {@link encode}, and for the model file. */
   encoder: Stored;
@@ -41,7 +42,7 @@ export function fitEncoder(
   const fitted =
     options.recipe === "paper"
       ? paperFeatures(features, options.binaryAsCategory ?? false)
-      : practicalFeatures(features, targets, options.numeric ?? "quantile", options.maxLevels ?? 32);
+      : practicalFeatures(features, targets, options.numeric ?? "quantile", options.maxLevels ?? 32, classes);
   const encoder = storeFeatures(fitted);
   const inputs = encode(features, encoder);
   for (const [place, feature] of fitted.filter(({ cardinality }) => cardinality === 0).entries()) {

@@ -34,7 +34,7 @@ export const NOT_A_NUMBER: Fault = {
   advice: `Write it like 12.5, or leave it empty if unknown.${OR_GAP}`,
 };
 
-const CLASSES_ADVICE = "To predict classes, use a foundation model with --task classification.";
+const CLASSES_ADVICE = "If it holds classes, add --task classification.";
 
 /**
  * A column that must be numeric, such as a target or a weight; NaN is a blank, or one of the further spellings in
@@ -55,7 +55,10 @@ export function readRole(column: Column, role: string): { values: Float64Array; 
   const readings = text.levels.map(parseNumber);
   const style = { ...findStyle(text, readings), ...(clock && { clock }) };
   const fault = faultOfRole(role);
-  const advice = role === "target" && !readings.some(Boolean) ? CLASSES_ADVICE : fault.advice;
+  const advice =
+    role === "target"
+      ? [...(readings.some(Boolean) ? [fault.advice] : []), CLASSES_ADVICE].join(" ")
+      : fault.advice;
   const values = readStyled(text, readings, style, { ...fault, advice });
   return { values: checkFinite(values, column.name, role), style };
 }

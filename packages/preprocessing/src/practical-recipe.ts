@@ -51,9 +51,10 @@ export function practicalFeatures(
   targets: Float64Array,
   numeric: keyof typeof SCALERS,
   maxLevels: number,
+  classes: number,
 ): Feature[] {
   return features.columns.flatMap((source, column) => {
-    if (source.kind === "text") return categoryFeatures(source, column, targets, maxLevels);
+    if (source.kind === "text") return categoryFeatures(source, column, targets, maxLevels, classes);
     const known = source.values.some(Number.isNaN)
       ? source.values.filter((value) => !Number.isNaN(value))
       : source.values;

@@ -109,7 +109,9 @@ export function prepare<Rules extends TargetRules>(
         table,
         table.columns.some(({ name }) => nameKey(name) === nameKey(weight ?? "")),
       );
-      return { ...rows, warnings: [...warnings, ...rows.warnings] };
+      // A class that training lacks would add the same huge loss to every member's.
+      const known = task.classes ? keepRows(rows, (row) => rows.targets[row] >= 0) : rows;
+      return { ...known, warnings: [...warnings, ...rows.warnings] };
     });
 
   const all = [

@@ -72,7 +72,14 @@ export function readClassTargets(column: Column, reading: Reading, classes: read
   const rows = rowsWhere(values, (value) => value < 0, reading.firstRow);
   return {
     values,
-    warnings: [warn("unknown_class", name, `${found} That counts as wrong, in ${rows.phrase}.`, rows)],
+    warnings: [
+      warn(
+        "unknown_class",
+        name,
+        `${found} That is in ${rows.phrase}, which cannot be predicted right.`,
+        rows,
+      ),
+    ],
   };
 }
 

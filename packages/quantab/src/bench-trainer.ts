@@ -1,6 +1,6 @@
 /** `fit`, in the form in which a study calls it. */
 import { createRequire } from "node:module";
-import { createGenerator, type Dataset, type HasDefinition, type Json } from "@quantab/core";
+import { createGenerator, type Dataset, type HasDefinition, type Json, type Task } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import { choose, loneChoices } from "@quantab/portfolio/internal";
@@ -17,7 +17,7 @@ import { withBuiltIns } from "./registry.js";
 export function createTrainer(engine: Engine | undefined, plugins: readonly HasDefinition[] = []): Trainer {
   return {
     version: createRequire(import.meta.url)("../package.json").version,
-    parts: (config) => partsOf(config, plugins),
+    parts: (config, task) => partsOf(config, plugins, task),
     checkAnalysis,
     async run(job: Job, dataset: Dataset, signal: AbortSignal): Promise<JobResult> {
       const { train, validation, task, target, categorical, ignore } = dataset;
@@ -42,11 +42,11 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
 }
 
 /** The plugins that `fit` trains for a configuration. */
-export function partsOf(config: Config, plugins: readonly HasDefinition[]): Parts {
+export function partsOf(config: Config, plugins: readonly HasDefinition[], task: Task = "regression"): Parts {
   const chosen = choose(checkConfiguration(config), withBuiltIns(plugins));
   if (chosen.estimator) return { backbone: chosen.estimator };
   if (!chosen.backbone && (chosen.members || chosen.preset !== "paper")) return {};
-  return { ...loneChoices(chosen), training: TRAINING_OPTIONS };
+  return { ...loneChoices(chosen, task), training: TRAINING_OPTIONS };
 }
 
 /** For a pack that lists its members as `configurations`: the same, with those alone that the ensemble kept. */

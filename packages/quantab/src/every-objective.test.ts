@@ -6,7 +6,9 @@ import { describe, expect, test } from "vitest";
 import { MASS, penguins } from "./fixtures/penguins.js";
 import { type FitOptions, fit, loadModel, type Model } from "./index.js";
 
-const all = [...objectives, ...adaqrObjectives];
+const all = [...objectives, ...adaqrObjectives].filter(
+  ({ definition }) => definition.create().task !== "classification",
+);
 const { train, test: unseen } = penguins();
 const LEVELS = [0.05, 0.5, 0.95];
 const COMMON = { preset: "paper", engine: "native", threads: 1 } as const;

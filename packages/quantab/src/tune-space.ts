@@ -1,9 +1,8 @@
 /** What `tune` holds fixed, and how far it searches. */
 import { type HasDefinition, isPlugin, type Json, type Plugin } from "@quantab/core";
 import type { Configuration, PluginChoice } from "@quantab/portfolio";
-import type { SpaceOverrides } from "@quantab/study";
+import type { Parts, SpaceOverrides } from "@quantab/study";
 import type { Config } from "@quantab/study/store";
-import { partsOf } from "./bench-trainer.js";
 
 /**
  * Muon's cost grows with the cube of the width, and one trial at the paper's largest takes many minutes on a
@@ -33,8 +32,7 @@ function specFor(choice: PluginChoice | undefined): Json | undefined {
 }
 
 /** The declared ranges that the preset cuts short. */
-export function narrowed(config: Config, plugins: readonly HasDefinition[]): SpaceOverrides {
-  const parts = partsOf(config, plugins);
+export function narrowed(parts: Parts, config: Config): SpaceOverrides {
   const entries = Object.entries(CEILINGS[String(config.preset)] ?? {}).flatMap(([name, ceiling]) => {
     const [section, option] = name.split(".") as ["backbone" | "objective", string];
     const hinted = section === "objective" && parts.backbone?.definition.hints.objective?.[option];

@@ -1,6 +1,9 @@
 import { QuantabError, type Table, UsageError, type Warning } from "@quantab/core";
 import { readTable } from "@quantab/datasets";
+import { inferTask } from "@quantab/evaluation/tasks/internal";
 import type { Rows } from "@quantab/model";
+import { findColumn } from "@quantab/preprocessing";
+import { withoutTotals } from "@quantab/preprocessing/internal";
 import type { SpaceOverrides, StudyProgress } from "@quantab/study";
 import type { Config, Trial } from "@quantab/study/store";
 import { partsOf } from "./bench-trainer.js";
@@ -73,7 +76,8 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
   } = options;
   const { signal, deadline } = withDeadline(options.signal, timeLimitMs);
   const { config, plugins } = fixedPart(options);
-  const ranges = { ...narrowed(config, plugins), ...search };
+  // A wrong name is refused before any data is read.
+  partsOf(config, plugins);
   const { hashTables, runSearch } = await import("@quantab/study");
   const { engine, warnings } = await resolveEngine(options.engine, options.threads);
   const tables: Table[] = [];
@@ -85,6 +89,9 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     warnings.push(...read.warnings);
   }
 
+  const posed = inferTask(findColumn(withoutTotals(tables[0], target).table, target, "target"), options).task
+    .name;
+  const ranges = { ...narrowed(partsOf(config, plugins, posed), config), ...search };
   // The sheet and the encoding are no settings: a study knows its data by the hash of what was read.
   const settings = { target, categorical, ignore, gaps, weight, time, group, task };
   const fitWith = (chosen: Config, limits: Pick<FitOptions, "threads" | "signal">): Promise<FittedModel> =>
@@ -96,7 +103,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     concurrency: options.threads ?? engine.threads,
     data: { hash: hashTables(tables), rows: tables[0].rows },
     settings: JSON.parse(JSON.stringify(settings)),
-    parts: (chosen) => partsOf(chosen, plugins),
+    parts: (chosen) => partsOf(chosen, plugins, posed),
     async run(chosen) {
       const model = await fitWith(chosen, { threads: 1, signal });
       const score = model.summary.validationError;

@@ -12,6 +12,15 @@ export const COLOUR = {
   paper: "var(--paper)",
 } as const;
 
+/** An axis from 0% to 100%. */
+export const SHARE_SCALE: Plot.ScaleOptions = {
+  domain: [0, 1],
+  clamp: true,
+  ticks: 5,
+  grid: true,
+  tickFormat: ".0%",
+};
+
 export interface Caption {
   readonly title: string;
   /** How to read the chart. */

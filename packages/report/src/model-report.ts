@@ -1,14 +1,16 @@
 /** What the page of a model shows. */
-import { mean, selectRows, type Table, type Warning } from "@quantab/core";
+import { selectRows, type Table, type Warning } from "@quantab/core";
 import { coverage } from "@quantab/evaluation";
-import { groupBy } from "@quantab/evaluation/comparison";
+import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
+import { classPredictions } from "./classes.js";
 import type { Figures, ModelReport } from "./model.js";
 import type { ClassPredictions, NumericPredictions } from "./predictions.js";
 
 /** The levels of the central intervals whose coverage is drawn. */
 const LEVELS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];
+const PREDICTIONS = { regression: numbersOf, classification: classesOf };
 
 /** A model file holds no rows, so whatever concerns rows needs `data`. */
 export async function modelReportOf(
@@ -16,7 +18,7 @@ export async function modelReportOf(
   data?: { readonly name: string; readonly table: Table; readonly warnings: readonly Warning[] },
 ): Promise<ModelReport> {
   const { target, task, schema, summary } = model;
-  const [metric, trivial] = task === "regression" ? ["RMSE", "the mean"] : ["Log loss", "the frequencies"];
+  const { title: metric, name: metricName, baseline: trivial } = taskOf(model).metric;
   const count = (value: number): string => value.toLocaleString("en");
   const report = {
     title: `A model of ${target}`,
@@ -31,6 +33,7 @@ export async function modelReportOf(
       [metric]: summary.validationError,
       [`${metric} of predicting ${trivial}`]: summary.baselineError,
     },
+    metric: metricName,
     curve: summary.curve,
     members: summary.members,
   };
@@ -50,8 +53,15 @@ export async function modelReportOf(
           CRPS: scores.crps,
           "In the 90% interval": percent(scores.coverage90),
         }
-      : { Accuracy: percent(scores.accuracy), "Log loss": scores.logLoss, AUC: scores.auc ?? "–" };
-  const predictions = await (task === "regression" ? numbersOf : classesOf)(model, rows, targets);
+      : {
+          Accuracy: percent(scores.accuracy),
+          "Log loss": scores.logLoss,
+          AUC: scores.auc ?? "–",
+          Brier: scores.brier ?? "–",
+          "In the 90% set": percent(scores.setCoverage90),
+          "Labels in it": scores.setSize90 ?? "–",
+        };
+  const predictions = await PREDICTIONS[task](model, rows, targets);
   return {
     ...report,
     data: { name, figures: { Rows: scores.rows, ...figures }, predictions, importances },
@@ -59,8 +69,8 @@ export async function modelReportOf(
   };
 }
 
-function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
+function percent(share?: number): string {
+  return share === undefined ? "–" : `${(100 * share).toFixed(1)}%`;
 }
 
 async function numbersOf(model: Model, rows: Table, actual: Float64Array): Promise<NumericPredictions> {
@@ -74,21 +84,6 @@ async function numbersOf(model: Model, rows: Table, actual: Float64Array): Promi
 }
 
 async function classesOf(model: Model, rows: Table, actual: Float64Array): Promise<ClassPredictions> {
-  const { classes = [] } = model;
-  const { predictions, probabilities = [] } = await model.predictAsync(rows);
-  const confusion = classes.map(() => classes.map(() => 0));
-  // A class that the model does not know has no row in the table, and counts as a miss in the calibration.
-  for (const [row, given] of predictions.entries()) if (actual[row] >= 0) confusion[actual[row]][given]++;
-
-  const answers = predictions
-    .map((given, row) => ({ confidence: probabilities[row][given], right: Number(given === actual[row]) }))
-    .sort((a, b) => a.confidence - b.confidence);
-  const binOf = ({ confidence }: { confidence: number }): string =>
-    String(Math.min(9, Math.floor(10 * confidence)));
-  const calibration = Array.from(groupBy(answers, binOf).values(), (bin) => ({
-    claimed: mean(bin.map((answer) => answer.confidence)),
-    observed: mean(bin.map((answer) => answer.right)),
-    rows: bin.length,
-  }));
-  return { task: "classification", classes, confusion, calibration };
+  const { probabilities = [] } = await model.predictAsync(rows);
+  return classPredictions(model.classes ?? [], Float64Array.from(probabilities.flat()), actual);
 }

@@ -17,7 +17,9 @@ export interface ModelReport {
   readonly description: readonly string[];
   /** On the rows that the fit held out. */
   readonly heldOut?: Figures;
-  /** The validation RMSE after each epoch. */
+  /** What the errors below are. Default "RMSE". */
+  readonly metric?: string;
+  /** The validation error after each epoch. */
   readonly curve?: readonly number[];
   /** The networks that it averages. */
   readonly members?: readonly MemberSummary[];
@@ -41,7 +43,7 @@ export interface ModelReport {
  * dots.
  */
 export function renderModel(report: ModelReport): string {
-  const { title, description, heldOut, curve = [], members = [], data, warnings } = report;
+  const { title, description, heldOut, metric = "RMSE", curve = [], members = [], data, warnings } = report;
   return page(title, html`<p>${description.join(" ")}</p>${warningList(warnings)}`, [
     data && { title: `On ${data.name}`, body: [factList(data.figures), predictionsBody(data.predictions)] },
     data && data.importances.length > 0 && { title: "Importances", body: importancesBody(data.importances) },
@@ -50,8 +52,8 @@ export function renderModel(report: ModelReport): string {
       body: html`<p>The fit made its choices on these rows, so new ones may score worse.</p>
 ${factList(heldOut)}`,
     },
-    curve.length > 0 && { title: "Learning curve", body: learningBody(curve) },
-    members.length > 0 && { title: "Members", body: membersBody(members) },
+    curve.length > 0 && { title: "Learning curve", body: learningBody(curve, metric) },
+    members.length > 0 && { title: "Members", body: membersBody(members, metric) },
   ]);
 }
 

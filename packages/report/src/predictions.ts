@@ -1,10 +1,11 @@
 /** A model's answers beside the truth. */
 import * as Plot from "@observablehq/plot";
 import { createGenerator } from "@quantab/core";
-import { COLOUR, chart, charts, diagonal } from "./chart.js";
+import type { OperatingPoint } from "@quantab/evaluation";
+import { COLOUR, chart, charts, diagonal, SHARE_SCALE } from "./chart.js";
+import { classTables, curveCharts } from "./classes.js";
 import { amount, counted } from "./format.js";
 import { html, type Markup } from "./html.js";
-import { cell, table } from "./page.js";
 
 /** A share that the model claims, and the share that the rows bear out. */
 export interface CalibrationPoint {
@@ -38,6 +39,8 @@ export interface ClassPredictions {
   readonly confusion: readonly (readonly number[])[];
   /** For bins of rising confidence. */
   readonly calibration: readonly CalibrationPoint[];
+  /** For each class, its ROC and precision-recall curves as its threshold falls; empty where it has none. */
+  readonly curves?: readonly (readonly OperatingPoint[])[];
 }
 
 /** More dots would only hide each other, and the page would grow with the data. */
@@ -48,18 +51,10 @@ export function predictionsBody(predictions: NumericPredictions | ClassPredictio
     const labels = { x: "Level of the central interval", y: "Targets inside" };
     return charts([scatterChart(predictions), calibrationChart(predictions.calibration, labels)]);
   }
-  const { classes, confusion, calibration } = predictions;
-  const rows = classes.map((name, actual) => ({
-    name,
-    cells: confusion[actual].map((count, given) =>
-      cell(amount(count), { style: given === actual ? "best" : undefined }),
-    ),
-  }));
   const labels = { x: "Probability of the likeliest class", y: "Rows right" };
-  return html`${charts([calibrationChart(calibration, labels)])}
-<h3>Predicted against actual</h3>
-<p>Rows of each actual class, by the class predicted.</p>
-${table(["Actual", ...classes], rows)}`;
+  const drawn = [calibrationChart(predictions.calibration, labels), ...curveCharts(predictions)];
+  return html`${charts(drawn)}
+${classTables(predictions)}`;
 }
 
 function scatterChart({ actual, predicted }: NumericPredictions): Markup {
@@ -89,13 +84,12 @@ function calibrationChart(points: readonly CalibrationPoint[], labels: { x: stri
   // Two binomial standard errors: where the share falls 95 times in 100 if the claim is true.
   const margin = ({ claimed, rows }: CalibrationPoint): number =>
     2 * Math.sqrt((claimed * (1 - claimed)) / rows);
-  const scale = { domain: [0, 1], clamp: true, ticks: 5, grid: true, tickFormat: ".0%" };
   return chart(
     { title: "Calibration", note: "Below the line the model is too sure. The band is these rows' noise." },
     {
       height: 340,
-      x: { ...scale, label: labels.x },
-      y: { ...scale, label: labels.y },
+      x: { ...SHARE_SCALE, label: labels.x },
+      y: { ...SHARE_SCALE, label: labels.y },
       marks: [
         Plot.areaY(points, {
           x: "claimed",

@@ -1,5 +1,5 @@
 /** One run as data, and the contract of whatever trains it. This package knows nothing else of training. */
-import type { Dataset, Json, Options, OptionValues, Plugin } from "@quantab/core";
+import type { Dataset, Json, Options, OptionValues, Plugin, Task } from "@quantab/core";
 import type { Config, Metrics } from "./records.js";
 
 /** One run. It is JSON, so that it can cross a queue. */
@@ -55,8 +55,8 @@ export interface Parts {
 export interface Trainer {
   /** The release. A worker takes jobs only from its own. */
   readonly version: string;
-  /** Builds the plugins, and throws if the configuration is wrong. */
-  parts(config: Config): Parts;
+  /** Builds the plugins, and throws if the configuration is wrong. The task, by default regression, decides the defaults. */
+  parts(config: Config, task?: Task): Parts;
   /** Throws if a plan's `analysis` is wrong. */
   checkAnalysis?(analysis: OptionValues): unknown;
   /** Runs one job, on one thread. A run that diverges throws an error with the code `"diverged"`. */

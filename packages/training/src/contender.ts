@@ -1,7 +1,7 @@
 /** A network in training that is judged on validation rows after each epoch, and keeps its best one. */
 import { type HostTensors, QuantabError } from "@quantab/core";
 import type { Network } from "@quantab/core/internal";
-import { rmse } from "@quantab/evaluation";
+import { scoringOf } from "@quantab/evaluation/tasks/internal";
 import type { Examples, Recipe } from "./setup.js";
 import { createTrainer, type RunContext, type Trainer } from "./trainer.js";
 
@@ -19,9 +19,9 @@ export interface Snapshot {
   readonly network: Network;
   /** Counted from 1. */
   readonly epoch: number;
-  /** For the validation rows. */
+  /** For the validation rows. For classes, the probability of each row's own. */
   readonly predictions: Float64Array;
-  /** Their RMSE. */
+  /** Their RMSE, or log loss. */
   readonly error: number;
   /** The weights of that epoch. The first call must come before the next epoch does. */
   weights(): Promise<HostTensors>;
@@ -41,6 +41,7 @@ export interface Contender {
 export async function createContender(recipe: Recipe, split: Split, context: RunContext): Promise<Contender> {
   const trainer = await createTrainer(recipe, split.train, context);
   const { inputs, targets, weights } = split.validation;
+  const scoring = scoringOf(split.train.classes);
   const { epochs, earlyStopping, patience } = recipe.training;
   const {
     shouldStop = (epoch: number, best: number): boolean => epoch - best >= patience,
@@ -54,8 +55,8 @@ export async function createContender(recipe: Recipe, split: Split, context: Run
     trainer,
     async advance(signal) {
       await trainer.epoch(signal);
-      const predictions = await trainer.predict(inputs);
-      const error = rmse(predictions, targets, weights);
+      const predictions = scoring.reduce(await trainer.predict(inputs), targets);
+      const error = scoring.error(predictions, targets, weights);
       let copy: Promise<HostTensors> | undefined;
       const snapshot = (): Promise<HostTensors> => {
         copy ??= trainer.snapshot();

@@ -6,7 +6,7 @@ import type { Engine, Program, Resident } from "@quantab/tensor/internal";
 /** Rows times members in one pass: enough for fast products, and few enough to stay in cache. */
 const PASS_ROWS = 512;
 
-/** One value for each row, from the program that `compile` gives for a batch size. */
+/** One value for each row and class, from the program that `compile` gives for a batch size. */
 export async function runForward(
   network: Network,
   rows: Inputs,
@@ -20,7 +20,7 @@ export async function runForward(
     inputs: feedRows(rows, network.seed, 0, steps * batch),
     steps,
   });
-  return new Float64Array(values.subarray(0, rows.rows));
+  return new Float64Array(values.subarray(0, rows.rows * (network.prior?.length ?? 1)));
 }
 
 /** Point predictions from weights that are no longer on the engine, in the target's units. */

@@ -1,7 +1,7 @@
 /** Independent networks that meet after each epoch, to choose an ensemble of their snapshots (TabPack). */
 import type { Pack } from "@quantab/core";
 import { blend, greedy } from "@quantab/ensembles";
-import { rmse } from "@quantab/evaluation";
+import { scoringOf } from "@quantab/evaluation/tasks/internal";
 import { concurrently } from "./concurrently.js";
 import { allFinite, type Contender, createContender, divergedError, type Split } from "./contender.js";
 import type { Selected, TrainingResult, WatchedContext } from "./result.js";
@@ -19,7 +19,8 @@ export async function trainPack(
 ): Promise<TrainingResult> {
   const { engine, signal, threads: lanes = engine.threads } = context;
   const { targets, weights } = split.validation;
-  const errorOf = (predictions: Float64Array): number => rmse(predictions, targets, weights);
+  const errorOf = (predictions: Float64Array): number =>
+    scoringOf(split.train.classes).error(predictions, targets, weights);
   const contenders: (Contender | undefined)[] = recipes.map(() => undefined);
   const curve: number[] = [];
   let ensemble = { picks: [] as TrainingResult["picks"], error: Infinity, epoch: 0 };

@@ -6,7 +6,7 @@ import type { RunContext, Trainer } from "./trainer.js";
 export interface WatchedContext extends RunContext {
   /** Ends training with the best model so far. */
   readonly signal?: AbortSignal;
-  /** Awaited after each epoch, with the lowest validation RMSE so far and, outside a pack, the trainer. */
+  /** Awaited after each epoch, with the lowest validation error so far and, outside a pack, the trainer. */
   onEpoch?(epoch: number, bestError: number, trainer?: Trainer): void | Promise<void>;
 }
 
@@ -28,7 +28,7 @@ export interface TrainingResult {
   readonly picks: readonly Selected[];
   /** For one network: its last epoch, if that is sound and was not its best. */
   readonly last?: Selected;
-  /** The validation RMSE after each epoch. */
+  /** The validation error after each epoch. */
   readonly curve: readonly number[];
   /** What the user should know. */
   readonly warnings: readonly Warning[];

@@ -8,8 +8,10 @@ import {
   type Optimizer,
   type Parameters,
   standardScaling,
+  UsageError,
 } from "@quantab/core";
 import { type Network, toScaled, traceForward } from "@quantab/core/internal";
+import { frequencies } from "@quantab/evaluation/tasks/internal";
 import type { HostTensor } from "@quantab/tensor";
 import { type Engine, evaluateOn } from "@quantab/tensor/internal";
 import type { TrainingOptions } from "./options.js";
@@ -32,23 +34,32 @@ export interface Recipe {
 export interface Examples {
   /** The features. */
   readonly inputs: Inputs;
-  /** In the target's own units. */
+  /** In the target's own units, or class positions. */
   readonly targets: Float64Array;
+  /** How many classes there are. Absent or 0 in regression. */
+  readonly classes?: number;
   /** How much each row counts. By default, all the same. */
   readonly weights?: Float64Array;
 }
 
 export function prepareNetwork(
   { backbone, objective, logShift }: Recipe,
-  { inputs, targets, weights }: Examples,
+  { inputs, targets, weights, classes = 0 }: Examples,
   seed: number,
 ): { network: Network; data: Record<string, HostTensor> } {
+  const task = classes > 0 ? "classification" : "regression";
+  if ((objective.task ?? "regression") !== task)
+    throw new UsageError(`The objective "${objective.name}" cannot do ${task}.`, {
+      code: "bad_option",
+      option: "objective",
+    });
+  const prior = classes > 0 ? Array.from(frequencies({ targets, weights }, classes), Math.log) : undefined;
   const learnt = logShift === undefined ? targets : targets.map((target) => Math.log(target + logShift));
-  const scaling = objective.scaling?.(learnt) ?? standardScaling(learnt);
+  const scaling = prior ? { offset: 0, scale: 1 } : (objective.scaling?.(learnt) ?? standardScaling(learnt));
   const scaled = targets.map((target) => toScaled({ scaling, logShift }, target));
   const state = objective.prepare?.(scaled) ?? null;
   // An exponential turns a small overshoot into a huge one, so a logarithm's predictions are always held.
-  const held = backbone.protocol?.clampPredictions || logShift !== undefined;
+  const held = (!prior && backbone.protocol?.clampPredictions) || logShift !== undefined;
   const extreme = (pick: (a: number, b: number) => number): number => scaled.reduce((a, b) => pick(a, b));
   const range = held ? ([extreme(Math.min), extreme(Math.max)] as const) : undefined;
 
@@ -63,7 +74,7 @@ export function prepareNetwork(
     const unit = mean(weights);
     data.weight = { shape: [rows], data: Float32Array.from(weights, (weight) => weight / unit) };
   }
-  return { network: { backbone, objective, state, logShift, scaling, range, seed }, data };
+  return { network: { backbone, objective, state, logShift, scaling, prior, range, seed }, data };
 }
 
 /** The backbone's and the objective's parameters, named "backbone/…" and "objective/…". */
@@ -78,7 +89,7 @@ export async function initialParameters(
     "backbone",
     await backbone.parameters({
       inputs,
-      outputs: objective.outputs,
+      outputs: objective.outputs * (network.prior?.length ?? 1),
       generator: generator.fork("backbone"),
       evaluate: (tensors) => evaluateOn(engine, tensors),
     }),

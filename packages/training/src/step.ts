@@ -1,7 +1,7 @@
 /** One training step as a single graph: gather, forward, loss, backward, clipping, update and averaging. */
 import { type Inputs, type LossContext, type Optimizer, type ParameterTags, UsageError } from "@quantab/core";
-import { type Network, traceWeights } from "@quantab/core/internal";
-import { full, gradients, randomTensors, type Shape, type Tensor, tensor } from "@quantab/tensor";
+import { type Network, traceBackbone, traceWeights } from "@quantab/core/internal";
+import { full, gradients, oneHot, randomTensors, type Shape, type Tensor, tensor } from "@quantab/tensor";
 import { type Computation, input, sameShape, showShape, variable } from "@quantab/tensor/internal";
 import type { TrainingOptions } from "./options.js";
 
@@ -37,7 +37,7 @@ export function traceBatch(
 
   const random = randomTensors(input("key", [], "int32"));
   const traced = traceWeights(parameters);
-  const forward = network.backbone.forward({
+  const forward = traceBackbone(network, {
     numeric: read("numeric"),
     categorical: read("categorical"),
     cardinalities: inputs.cardinalities,
@@ -50,7 +50,10 @@ export function traceBatch(
     state: network.state,
     random,
     target: perMember("target"),
-    encoded: perMember("encoded" in data ? "encoded" : "target"),
+    // Made a batch at a time, since a table of rows by classes would outweigh the inputs.
+    encoded: network.prior
+      ? oneHot(perMember("target"), network.prior.length)
+      : perMember("encoded" in data ? "encoded" : "target"),
     weight: "weight" in data ? perMember("weight") : full([members, batch], 1),
   };
   const named = Object.entries(traced).flatMap(([owner, weights]) =>

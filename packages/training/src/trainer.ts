@@ -27,7 +27,7 @@ export interface Trainer {
   readonly stepsPerEpoch: number;
   /** Trains for one more epoch. If the signal fires, it ends early, after a whole step. */
   epoch(signal?: AbortSignal): Promise<void>;
-  /** Point predictions with the current weights, in the target's units. */
+  /** Point predictions with the current weights, in the target's units; for classes, [rows, classes] of probabilities. */
   predict(inputs: Inputs): Promise<Float64Array>;
   /** Each row's noise variance in the target's units, if the objective estimates it. */
   noiseVariance(inputs: Inputs): Promise<Float64Array | undefined>;

@@ -1,18 +1,42 @@
 /** The task of predicting one of several labels. */
-import { UsageError } from "@quantab/core";
+import type { Labelled } from "@quantab/core";
 import { weightedMean } from "@quantab/core/internal";
-import { greedy } from "@quantab/ensembles";
+import { blend, greedy, guardedGreedy, uniform } from "@quantab/ensembles";
 import { readClassTargets } from "@quantab/preprocessing/internal";
-import { accuracy, auc, likeliest, logLoss } from "../class-metrics.js";
-import type { LearningTask } from "./task.js";
+import { classAnswers } from "../classes/answers.js";
+import { calibrateClasses, calibratedProbabilities } from "../classes/calibration.js";
+import type { LearningTask, Scoring } from "./task.js";
+
+/** A probability is scored as no less than this. */
+const LEAST = 1e-15;
+/** How many times the blend's probability a member's may be before it counts no more. */
+const MOST_RATIO = 4;
+
+export function classScoring(width: number): Scoring {
+  return {
+    reduce: (values, targets) => targets.map((label, row) => (label < 0 ? 0 : values[row * width + label])),
+    error: (reduced, _, weights) =>
+      weightedMean(
+        reduced.map((p) => -Math.log(Math.max(p, LEAST))),
+        weights,
+      ),
+  };
+}
+
+/** Each class's share of the rows. Half a row is added to each, so that one which a fold lacks is still possible. */
+export function frequencies(
+  { targets, weights }: Pick<Labelled, "targets" | "weights">,
+  width: number,
+): Float64Array {
+  const totals = new Float64Array(width);
+  for (const [row, label] of targets.entries()) totals[label] += weights?.[row] ?? 1;
+  const sum = totals.reduce((a, b) => a + b);
+  return totals.map((total) => ((total / sum) * targets.length + 0.5) / (targets.length + width / 2));
+}
 
 export function classification(target: string, classes: readonly string[]): LearningTask {
   const width = classes.length;
-  const error: LearningTask["error"] = (reduced, _, weights) =>
-    weightedMean(
-      reduced.map((p) => -Math.log(Math.max(p, 1e-15))),
-      weights,
-    );
+  const { reduce, error } = classScoring(width);
   return {
     name: "classification",
     target,
@@ -21,34 +45,42 @@ export function classification(target: string, classes: readonly string[]): Lear
     readTargets: (column, reading) => readClassTargets(column, reading, classes),
     findWild: () => new Set(),
     distanceAmong: (targets) => (a, b) => Number(targets[a] !== targets[b]),
-    baseline({ targets, weights }) {
-      const totals = new Float64Array(width);
-      for (const [row, label] of targets.entries()) totals[label] += weights?.[row] ?? 1;
-      const sum = totals.reduce((a, b) => a + b);
-      return totals.map((total) => total / sum);
-    },
+    baseline: (train) => frequencies(train, width),
     strata: (targets) => targets,
-    reduce: (values, targets) => targets.map((label, row) => (label < 0 ? 0 : values[row * width + label])),
+    reduce,
     error,
-    select: (members, targets, { weights }) =>
-      greedy(members, (reduced) => error(reduced, targets, weights), { rounds: 12, replacement: true }),
-    calibrate: () => ({ stored: {}, warnings: [], examples: [] }),
-    answers: () => ({
-      points: ({ values }) => likeliest(values, width),
-      extras: ({ values }) => ({
-        probabilities: Array.from({ length: values.length / width }, (_, row) =>
-          Array.from(values.subarray(row * width, (row + 1) * width)),
-        ),
-      }),
-      quantiles() {
-        throw new UsageError("A model of classes has no quantiles.", { code: "no_quantiles" });
-      },
-      score: ({ values }, targets) => ({
-        rows: targets.length,
-        accuracy: accuracy(values, targets),
-        logLoss: logLoss(values, targets),
-        auc: auc(values, targets),
-      }),
-    }),
+    // Near a good blend p̄, −ln p is ½ (p / p̄ − 2)² and a constant. So the guard of squared error serves here too.
+    select(members, targets, options) {
+      const errorOf = (reduced: Float64Array): number => error(reduced, targets, options.weights);
+      const shares = greedy(members, errorOf, { rounds: 6, replacement: true });
+      const centre = blend([blend(members, shares), blend(members, uniform(members))], [0.8, 0.2]);
+      const ratios = members.map((own) =>
+        own.map((p, row) => Math.min((p + LEAST) / (centre[row] + LEAST), MOST_RATIO)),
+      );
+      return guardedGreedy(ratios, new Float64Array(targets.length).fill(2), options);
+    },
+    calibrate({ estimate: { values }, targets, weights }, { literal }) {
+      const classCalibration = calibrateClasses(values, targets, width, weights, literal);
+      const [before, after] = [values, calibratedProbabilities(classCalibration, values)].map((own) =>
+        error(reduce(own, targets), targets, weights),
+      );
+      const errorRatio = literal || before === 0 ? 1 : after / before;
+      return { stored: { classCalibration }, errorRatio, warnings: [], examples: [] };
+    },
+    gapDoubt: (train, probed) =>
+      probed ? bestShrinkage(probed.whole.values, probed.blanked.values, frequencies(train, width)) : 1,
+    answers: ({ classCalibration }) => classAnswers(classes, classCalibration),
   };
+}
+
+/** The share of the way to the frequencies at which `blanked` is nearest to `whole`, in cross-entropy. */
+function bestShrinkage(whole: Float64Array, blanked: Float64Array, prior: Float64Array): number {
+  const gains = (share: number): boolean =>
+    whole.reduce((slope, p, i) => {
+      const step = prior[i % prior.length] - blanked[i];
+      return slope + (p * step) / (blanked[i] + share * step);
+    }, 0) > 0;
+  let share = 0;
+  for (let step = 0.5; step > 0.002; step /= 2) if (gains(share + step)) share += step;
+  return share;
 }

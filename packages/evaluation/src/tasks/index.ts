@@ -1,3 +1,5 @@
 /** The task as an object. No public promise: it may change in any release. */
-export { inferTask, taskOf } from "./infer.js";
-export type { Answers, Calibrations, LearningTask } from "./task.js";
+export { classCalibrationSchema } from "../classes/calibration.js";
+export { frequencies } from "./classification.js";
+export { inferTask, scoringOf, taskOf } from "./infer.js";
+export type { Answers, Calibrations, HeldOut, LearningTask, Question } from "./task.js";

@@ -1,32 +1,40 @@
 /** Decides the task from the training table's target. */
-import { type Column, DataError, type Task } from "@quantab/core";
-import { readLabels } from "@quantab/preprocessing";
-import { describeTarget, type InferredTask } from "@quantab/preprocessing/internal";
-import { classification } from "./classification.js";
-import { regression } from "./regression.js";
-import type { LearningTask } from "./task.js";
+import type { Column, Task } from "@quantab/core";
+import {
+  describeClasses,
+  describeTarget,
+  holdsLabels,
+  type InferredTask,
+  mentionClasses,
+} from "@quantab/preprocessing/internal";
+import { classification, classScoring } from "./classification.js";
+import { NUMBER_SCORING, regression } from "./regression.js";
+import type { LearningTask, Scoring } from "./task.js";
 
-/** Up to this many classes are believed however few the rows. */
-const FEW_CLASSES = 20;
-
+/** Unless the user names the task, a target of numbers is regression and any other is classification. */
 export function inferTask(
   column: Column,
   { task, gaps = [] }: { readonly task?: Task; readonly gaps?: readonly string[] },
 ): InferredTask<LearningTask> {
   const { name } = column;
-  if (task !== "classification") return { task: regression(name), ...describeTarget(column, gaps) };
-  const { levels, codes } = readLabels(column, gaps);
-  if (levels.length > Math.max(FEW_CLASSES, codes.length / 2)) {
-    throw new DataError(
-      `The target ${JSON.stringify(name)} has ${levels.length} different values in ${codes.length} rows, too many to be classes. ` +
-        "If it is a quantity, leave out --task classification.",
-      { code: "too_many_classes", column: name },
-    );
+  if (task ? task === "classification" : holdsLabels(column, gaps)) {
+    const { classes, warnings } = describeClasses(column, gaps);
+    return { task: classification(name, classes), warnings };
   }
-  return { task: classification(name, levels), warnings: [] };
+  const { target, warnings } = describeTarget(column, gaps);
+  return {
+    task: regression(name),
+    target,
+    warnings: [...warnings, ...(task ? [] : mentionClasses(column, gaps))],
+  };
 }
 
 /** The task of a fitted model. */
 export function taskOf({ target, classes }: Pick<LearningTask, "target" | "classes">): LearningTask {
   return classes ? classification(target, classes) : regression(target);
+}
+
+/** For a number of classes, which is 0 in regression. */
+export function scoringOf(classes = 0): Scoring {
+  return classes > 0 ? classScoring(classes) : NUMBER_SCORING;
 }

@@ -6,11 +6,15 @@ import { findWild, rankDistance, readNumericTargets } from "@quantab/preprocessi
 import { type Calibration, calibrate, calibratedQuantiles, unsupportedLevels } from "../calibration.js";
 import { coverage, crps, intervalScore, mae, r2, rmse } from "../metrics.js";
 import type { RegressionScores } from "../scores.js";
-import type { LearningTask } from "./task.js";
+import type { LearningTask, Scoring } from "./task.js";
 
 const CRPS_LEVELS = 50;
 /** Rows whose quantiles are held at once. */
 const BLOCK = 10_000;
+/** The move that a gap causes is measured on few rows, and its tails need not be normal. */
+const GAP_MARGIN = 1.1;
+
+export const NUMBER_SCORING: Scoring = { reduce: (values) => values, error: rmse };
 
 export function regression(target: string): LearningTask {
   return {
@@ -22,8 +26,7 @@ export function regression(target: string): LearningTask {
     distanceAmong: rankDistance,
     baseline: ({ targets, weights }) => Float64Array.of(weightedMean(targets, weights)),
     strata: () => undefined,
-    reduce: (values) => values,
-    error: rmse,
+    ...NUMBER_SCORING,
     select: guardedGreedy,
     calibrate({ estimate, targets }, { train, nonNegative }) {
       const calibration = calibrate(estimate, targets, nonNegative);
@@ -33,11 +36,23 @@ export function regression(target: string): LearningTask {
       }));
       return {
         stored: { calibration },
+        errorRatio: 1,
         examples,
         warnings: biasWarnings(target, estimate.values, targets, train.targets),
       };
     },
+    gapDoubt(train, probed) {
+      if (!probed) return deviation(train.targets);
+      const { whole, blanked } = probed;
+      // A column may tell the noise and not the mean, which only the quantiles show.
+      const ofKnots = whole.knots && blanked.knots ? rmse(blanked.knots, whole.knots) : 0;
+      return GAP_MARGIN * Math.max(rmse(blanked.values, whole.values), ofKnots);
+    },
     answers({ calibration }) {
+      const refuse = (what: string) => (): never => {
+        const message = `This model predicts numbers, so it has no ${what}. For classes, fit it with --task classification.`;
+        throw new UsageError(message, { code: "no_classes" });
+      };
       const calibrated = (): Calibration => {
         if (calibration) return calibration;
         throw new UsageError("This model is not calibrated, so it has no quantiles.", {
@@ -45,8 +60,12 @@ export function regression(target: string): LearningTask {
         });
       };
       return {
+        refine: (estimate) => estimate,
         points: ({ values }) => Array.from(values),
         extras: () => ({}),
+        labels: refuse("labels"),
+        probabilities: refuse("probabilities"),
+        sets: refuse("sets"),
         quantiles(levels) {
           if (
             !Array.isArray(levels) ||
@@ -60,14 +79,14 @@ export function regression(target: string): LearningTask {
             of: (estimate) => calibratedQuantiles(calibrated(), estimate, levels),
           };
         },
-        score: (estimate, targets) => score(estimate, targets, calibrated()),
+        score: (estimate, targets) => ({ scores: score(estimate, targets, calibrated()) }),
       };
     },
   };
 }
 
 function score(estimate: Estimate, targets: Float64Array, calibration: Calibration): RegressionScores {
-  const { values, knots, gapDeviation } = estimate;
+  const { values, knots, gapDoubt } = estimate;
   const rows = targets.length;
   const levels = Array.from({ length: CRPS_LEVELS }, (_, j) => (j + 0.5) / CRPS_LEVELS);
   let total = 0;
@@ -75,7 +94,7 @@ function score(estimate: Estimate, targets: Float64Array, calibration: Calibrati
     const block = {
       values: values.subarray(start, start + BLOCK),
       knots: knots?.subarray((start * knots.length) / rows),
-      gapDeviation: gapDeviation?.subarray(start),
+      gapDoubt: gapDoubt?.subarray(start),
     };
     const own = targets.subarray(start, start + BLOCK);
     total += own.length * crps(calibratedQuantiles(calibration, block, levels), levels, own);

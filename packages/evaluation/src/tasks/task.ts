@@ -3,10 +3,22 @@ import type { Estimate, Labelled, Task, Warning } from "@quantab/core";
 import type { GuardOptions } from "@quantab/ensembles";
 import type { TargetRules } from "@quantab/preprocessing/internal";
 import type { Calibration } from "../calibration.js";
-import type { ClassScores, Example, RegressionScores } from "../scores.js";
+import type { ClassCalibration } from "../classes/calibration.js";
+import type { Example, Scored } from "../scores.js";
+
+/** How estimates are judged. */
+export interface Scoring {
+  /**
+   * The one number of each row that the error depends on: its prediction, or the probability of its own class. A blend's
+   * is the blend of its members', so selection needs no more of an estimate, however many classes there are.
+   */
+  reduce(values: Float64Array, targets: Float64Array): Float64Array;
+  /** From reduced values. */
+  error(reduced: Float64Array, targets: Float64Array, weights?: Float64Array): number;
+}
 
 /** A task, made once from the target. */
-export interface LearningTask extends TargetRules {
+export interface LearningTask extends TargetRules, Scoring {
   readonly name: Task;
   /** The error's key among the scores, its name in a sentence and as a heading, and what its baseline predicts. */
   readonly metric: {
@@ -19,26 +31,40 @@ export interface LearningTask extends TargetRules {
   baseline(train: Labelled): Float64Array;
   /** What every fold must hold its share of. */
   strata(targets: Float64Array): Float64Array | undefined;
-  /**
-   * The one number of each row that the error depends on: its prediction, or the probability of its own class. A blend's
-   * is the blend of its members', so selection needs no more of an estimate, however many classes there are.
-   */
-  reduce(values: Float64Array, targets: Float64Array): Float64Array;
-  /** From reduced values. */
-  error(reduced: Float64Array, targets: Float64Array, weights?: Float64Array): number;
   /** Each member's share, from its reduced values. */
   select(members: readonly Float64Array[], targets: Float64Array, options: GuardOptions): number[];
-  /** Learns from estimates for held-out rows. `nonNegative` says that no target is below zero. */
-  calibrate(
-    heldOut: { readonly estimate: Estimate; readonly targets: Float64Array },
-    context: { readonly train: Labelled; readonly nonNegative: boolean },
-  ): { stored: Calibrations; warnings: Warning[]; examples: Example[] };
+  /** Learns from estimates for held-out rows. */
+  calibrate(heldOut: HeldOut, context: CalibrationContext): Calibrated;
+  /** The doubt that a gap adds to a row, from the same rows' estimates with and without it. Without those, the most. */
+  gapDoubt(train: Labelled, probed?: { readonly whole: Estimate; readonly blanked: Estimate }): number;
   answers(stored: Calibrations): Answers;
+}
+
+/** Rows that a model did not learn from. */
+export interface HeldOut extends Pick<Labelled, "targets" | "weights"> {
+  readonly estimate: Estimate;
+}
+
+export interface CalibrationContext {
+  readonly train: Labelled;
+  /** Whether no target is below zero. */
+  readonly nonNegative: boolean;
+  /** Whether the estimates must stand as they are, as under a published protocol. */
+  readonly literal: boolean;
+}
+
+export interface Calibrated {
+  readonly stored: Calibrations;
+  /** The held-out rows' error after calibration, over that before. */
+  readonly errorRatio: number;
+  readonly warnings: Warning[];
+  readonly examples: Example[];
 }
 
 /** The part of a model's description that calibration writes. */
 export interface Calibrations {
   readonly calibration?: Calibration;
+  readonly classCalibration?: ClassCalibration;
 }
 
 /** A question that has been checked, with the warnings that it draws whatever the rows. */
@@ -49,10 +75,15 @@ export interface Question<Answer> {
 
 /** What a calibrated model makes of an estimate. Asking for what the task does not have is a `UsageError`. */
 export interface Answers {
+  /** The ensemble's estimate as the user gets it. The others take what this gives. */
+  refine(estimate: Estimate): Estimate;
   /** For each row: the expected target, or the position of the likeliest class. */
   points(estimate: Estimate): number[];
   /** What a prediction always holds beside them. */
-  extras(estimate: Estimate): { probabilities?: number[][] };
+  extras(estimate: Estimate): { labels?: string[]; probabilities?: number[][] };
+  labels(): Question<string>;
+  probabilities(): Question<number[]>;
   quantiles(levels: readonly number[]): Question<number[]>;
-  score(estimate: Estimate, targets: Float64Array): RegressionScores | ClassScores;
+  sets(level: number): Question<string[]>;
+  score(estimate: Estimate, targets: Float64Array): Scored;
 }

@@ -10,9 +10,9 @@ export function estimatorMember(estimator: Estimator, alone: boolean): Member {
     tasks,
     weighted,
     cost: Infinity,
-    async learn({ train, validation }, { task, engine, seed, signal, timeLimitMs, report }) {
+    async learn({ train, validation }, { task, engine, seed, threads, signal, timeLimitMs, report }) {
       const context = { task: task.name, classes: task.classes?.length ?? 0, train, validation };
-      const fitted = await estimator.fit({ ...context, engine, seed, signal, timeLimitMs, report });
+      const fitted = await estimator.fit({ ...context, engine, seed, threads, signal, timeLimitMs, report });
       let { heldOut } = fitted;
       const same =
         heldOut.targets.length === validation?.targets.length &&

@@ -32,11 +32,11 @@ export function networkMember(design: NetworkDesign): Member {
   const [{ backbone, objective, training }] = recipes;
   return {
     name: `${objective.name} on ${backbone.name}`,
-    tasks: ["regression"],
+    tasks: [objective.task ?? "regression"],
     weighted: true,
     cost: recipes.length * training.epochs * (training.epochSteps || 1) || Infinity,
-    async learn(fold, { engine, signal, key, threads, schema, onEpoch, inspect }) {
-      const split = encoded(fold, design.encoder);
+    async learn(fold, { engine, signal, key, threads, schema, task, onEpoch, inspect }) {
+      const split = encoded(fold, design.encoder, task.classes?.length);
       const inspected = new WeakMap<Table, Inputs>();
       const inputsOf = (rows: Table): Inputs => {
         const inputs = inspected.get(rows) ?? encode(conform(rows, schema).table, split.encoder);
@@ -64,15 +64,15 @@ export function networkMember(design: NetworkDesign): Member {
 /** Members that want the same encoder of the same fold share it. */
 const encodings = new WeakMap<FoldRows, Map<string, Encoded>>();
 
-function encoded(fold: FoldRows, options: EncoderOptions): Encoded {
+function encoded(fold: FoldRows, options: EncoderOptions, classes?: number): Encoded {
   const known = encodings.get(fold) ?? new Map<string, Encoded>();
   const key = JSON.stringify(options);
   if (!known.has(key)) {
     const { train, validation } = fold as Record<keyof FoldRows, Labelled>;
-    const { encoder, inputs } = fitEncoder(train.table, train.targets, options);
+    const { encoder, inputs } = fitEncoder(train.table, train.targets, options, classes);
     const fresh = {
       encoder,
-      train: { ...train, inputs },
+      train: { ...train, inputs, classes },
       validation: { ...validation, inputs: encode(validation.table, encoder) },
     };
     encodings.set(fold, known.set(key, fresh));

@@ -86,7 +86,7 @@ test("evaluate's figures follow from predict's lines", async () => {
 
 test("list names the plugins and engines", async () => {
   const names = JSON.parse((await quantab("list", "--json")).stdout);
-  expect(names.objectives).toHaveLength(21);
+  expect(names.objectives).toHaveLength(24);
   expect(names).toMatchObject({
     backbones: ["mlp", "tabm", "realmlp", "tabpack", "tabicl", "tabpfn", "tabfm"],
     optimizers: ["muon", "adamw"],

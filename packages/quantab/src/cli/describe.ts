@@ -7,6 +7,10 @@ import { aligned, figure } from "./print.js";
 const SEEN = "stopping and selection saw these rows, so new ones may score worse";
 const KINDS = { number: "Numbers", category: "Categories", date: "Dates" };
 
+export function describeClasses({ classes }: Model): string[] {
+  return classes ? [`${figure(classes.length)} classes: ${listNames(classes)}`] : [];
+}
+
 export function describeColumns({ schema }: Model): string[] {
   return Object.entries(KINDS).flatMap(([kind, title]) => {
     const names = schema.columns.filter((column) => column.kind === kind).map(({ name }) => name);

@@ -1,7 +1,7 @@
 import { QuantabError } from "@quantab/core";
 import { type FittedModel, fit } from "../fit.js";
 import { spareCheckpoint } from "./checkpoints.js";
-import { describeColumns, describeDropped, describeError } from "./describe.js";
+import { describeClasses, describeColumns, describeDropped, describeError } from "./describe.js";
 import { fitOptionsOf } from "./fit-options.js";
 import type { FitFlags } from "./flags.js";
 import { aligned, figure, print, printWarnings } from "./print.js";
@@ -52,6 +52,7 @@ export function printFit(model: FittedModel, path: string): void {
   ]);
   print(
     `Fitted ${JSON.stringify(target)} on ${figure(summary.rows)} rows in ${seconds} s, on the ${engine} engine.`,
+    ...describeClasses(model),
     ...summary.notes,
     ...(spent.length > 0
       ? ["", ...aligned([["phase", "passes", "seconds", "peak MB"], ...spent], "  ")]

@@ -57,7 +57,7 @@ export const count = numberThat(
   (value) => Number.isSafeInteger(value) && value > 0,
 );
 const seconds = numberThat("a positive number of seconds", (value) => value > 0 && value < Infinity);
-const level = numberThat(
+export const level = numberThat(
   "levels strictly between 0 and 1, such as 0.05,0.95",
   (value) => value > 0 && value < 1,
 );
@@ -124,7 +124,7 @@ export function addFitFlags(command: Command): Command {
     .option("--backbone <name>", "train this one model in place of the preset's pack")
     .option("--objective <name>", "the loss; `quantab list` names them")
     .option("--optimizer <name>", "muon or adamw")
-    .option("--task <name>", "regression, or with a foundation backbone classification");
+    .option("--task <name>", "regression or classification (default: regression if the target is numbers)");
   return addEngineFlags(addTableFlags(command))
     .optionsGroup("With a foundation backbone:")
     .option("--views <n>", "how many orders and scalings of the table to average", count)

@@ -2,7 +2,7 @@ import { listNames } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import type { ColumnSchema } from "@quantab/preprocessing";
-import { describeDropped, describeError } from "./describe.js";
+import { describeClasses, describeDropped, describeError } from "./describe.js";
 import type { ModelFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { aligned, figure, print, printJson } from "./print.js";
@@ -12,12 +12,12 @@ export async function runInspect(
   flags: ModelFlags & { readonly json?: boolean },
 ): Promise<void> {
   const model = await openModelFile(path, { ...flags, engine: "reference" });
-  const { target, task, classes, schema, calibration, summary } = model;
-  if (flags.json) return printJson({ target, task, classes, schema, calibration, summary });
+  const { target, task, classes, schema, calibration, classCalibration, summary } = model;
+  if (flags.json) return printJson({ target, task, classes, schema, calibration, classCalibration, summary });
   const members = summary.members.map(({ share, error, epoch, label }) => [share, error, epoch || "", label]);
   print(
     `Predicts ${JSON.stringify(target)}. Fitted on ${figure(summary.rows)} rows, with the preset ${summary.preset} and seed ${summary.seed}.`,
-    ...(classes ? [`Classes: ${listNames(classes)}`] : []),
+    ...describeClasses(model),
     ...summary.notes,
     "",
     "Columns:",
@@ -36,6 +36,7 @@ export async function runInspect(
     "",
     ...describeError(model),
     ...describeCalibration(model),
+    ...describeSets(model),
   );
 }
 
@@ -55,5 +56,16 @@ function describeCalibration({ calibration }: Model): string[] {
     "",
     `Calibrated on ${figure(rows)} held-out rows, which support levels from ${least.toPrecision(2)} to 1 − ${least.toPrecision(2)}.`,
     `Intervals ${adaptive > 0 ? "follow each row's noise" : "have one width for all rows"}${nonNegative ? ", and stop at zero" : ""}.`,
+  ];
+}
+
+function describeSets({ classCalibration, classes = [] }: Model): string[] {
+  if (!classCalibration) return [];
+  const { rows, counts } = classCalibration;
+  const rarest = counts.indexOf(Math.min(...counts));
+  return [
+    "",
+    `Probabilities and sets are calibrated on ${figure(rows)} held-out rows.`,
+    `The rarest class among them is ${JSON.stringify(classes[rarest])}, with ${figure(counts[rarest])}.`,
   ];
 }

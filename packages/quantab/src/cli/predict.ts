@@ -16,6 +16,7 @@ import { printWarnings } from "./print.js";
 
 interface PredictFlags extends ModelFlags, TableFlags {
   readonly quantiles?: readonly number[];
+  readonly sets?: number;
   readonly keep?: readonly string[];
   readonly out?: string;
 }
@@ -37,7 +38,7 @@ export async function runPredict(path: string, data: string, flags: PredictFlags
   const format = formatOf(out ?? "", warnings);
   const model = await openModelFile(path, flags);
   const keep = [...new Set(flags.keep)];
-  const names = columnsOf(model, keep, flags.quantiles);
+  const names = columnsOf(model, keep, flags);
   const parts = formatRecords(format, names, predictions(model, data, { ...flags, keep }, warnings));
   if (out !== undefined) await writeParts(out, parts);
   else for await (const text of parts) if (!process.stdout.write(text)) await once(process.stdout, "drain");
@@ -55,10 +56,16 @@ function formatOf(out: string, warnings: Warning[]): RecordFormat {
   return FORMATS[extension] ?? "csv";
 }
 
-function columnsOf({ classes }: Model, keep: readonly string[], levels: readonly number[] = []): string[] {
+function columnsOf(
+  { classes = [] }: Model,
+  keep: readonly string[],
+  { quantiles = [], sets }: PredictFlags,
+): string[] {
   const own = [
     "prediction",
-    ...(classes?.map((label) => `p_${label}`) ?? levels.map((level) => `q${level}`)),
+    ...classes.map((label) => `p_${label}`),
+    ...quantiles.map((level) => `q${level}`),
+    ...(sets === undefined ? [] : [`set${sets}`]),
   ];
   const column = keep.find((name) => own.includes(name));
   if (column === undefined) return [...keep, ...own];
@@ -72,17 +79,18 @@ function columnsOf({ classes }: Model, keep: readonly string[], levels: readonly
 async function* predictions(
   model: Model,
   data: string,
-  { quantiles, keep = [], sheet, encoding }: PredictFlags,
+  { quantiles, sets, keep = [], sheet, encoding }: PredictFlags,
   warnings: Warning[],
 ): AsyncGenerator<(KeptCell | number)[][]> {
   const ofModel = new ChunkWarnings();
   for await (const { kept, ...chunk } of readChunksKeeping(data, keep, warnings, { sheet, encoding })) {
-    const answer = await model.predictAsync(chunk, { quantiles });
+    const answer = await model.predictAsync(chunk, { quantiles, sets });
     ofModel.add(answer.warnings, chunk.firstRow + chunk.rows);
     yield answer.predictions.map((value, row) => [
       ...(kept[row] ?? []),
-      model.classes?.[value] ?? value,
+      answer.labels?.[row] ?? value,
       ...((answer.probabilities ?? answer.quantiles)?.[row] ?? []),
+      ...(answer.sets ? [answer.sets[row].map((label) => label.replace(/[\\|]/g, "\\$&")).join("|")] : []),
     ]);
   }
   warnings.push(...ofModel.merged());

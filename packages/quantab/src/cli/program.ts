@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { Command } from "commander";
 import { registerAnalyse } from "./analyse.js";
 import { registerDoctor } from "./doctor.js";
-import { addFitFlags, addModelFlags, addPluginFlag, levels, names, whole } from "./flags.js";
+import { addFitFlags, addModelFlags, addPluginFlag, level, levels, names, whole } from "./flags.js";
 import { registerRank } from "./rank.js";
 import { registerReport } from "./report.js";
 import { addStudyCommands } from "./study-commands.js";
@@ -20,6 +20,11 @@ export function createProgram(): Command {
 
   addModelFlags(program.command("predict").description("write a prediction for each row"))
     .option("--quantiles <levels>", "also write these quantiles, such as 0.05,0.95", levels)
+    .option(
+      "--sets <level>",
+      "for classes: also write the labels that hold the truth at this level, such as 0.9",
+      level,
+    )
     .option("--keep <a,b>", "copy these columns, as they were written, in front of the prediction", names)
     .option("--out <file>", "a .csv, .tsv, .json or .jsonl file (default: CSV on standard output)")
     .action(async (model, data, flags) => (await import("./predict.js")).runPredict(model, data, flags));

@@ -37,7 +37,7 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly time?: string;
   /** A column of groups: whole groups are held out. It is no feature. */
   readonly group?: string;
-  /** Classification needs a foundation backbone. Default "regression". */
+  /** By default, regression for a target of numbers and classification for any other. */
   readonly task?: Task;
   /** Plugins that the names above may refer to, beside the built-in ones. */
   readonly plugins?: readonly HasDefinition[];
