@@ -8,7 +8,7 @@ import { countPlan, plans } from "@quantab/study";
 import { readStudy } from "@quantab/study/store";
 import { afterAll, describe, expect, test } from "vitest";
 import { bench } from "./bench.js";
-import { createTrainer } from "./bench-trainer.js";
+import { createTrainer, partsOf } from "./bench-trainer.js";
 import { fit } from "./fit.js";
 import { MASS, penguins } from "./fixtures/penguins.js";
 import { withBuiltIns } from "./registry.js";
@@ -52,7 +52,10 @@ describe("tune", () => {
   });
 
   test("cuts the declared ranges short, except under the presets best and paper", () => {
-    const rangesFor = (given) => narrowed(fixedPart(given).config, []);
+    const rangesFor = (given) => {
+ const { config } = fixedPart(given);
+ return narrowed(partsOf(config, []), config);
+};
     expect(rangesFor({ preset: "fast", backbone: { name: "mlp", layers: 5 }, objective: "mse" })).toEqual({
       "backbone.width": { kind: "uniform", low: 64, high: 128, step: 16 },
     });

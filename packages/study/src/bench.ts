@@ -1,6 +1,6 @@
 /** Runs a plan, from wherever its study has come to. */
 import { existsSync } from "node:fs";
-import { type HasDefinition, specOf, type Warning } from "@quantab/core";
+import { type HasDefinition, specOf, type Warning, type Task } from "@quantab/core";
 import { createCell, missingSeeds } from "./cell.js";
 import { checkKind, checkMethods, differences, register } from "./changes.js";
 import { checkShape, count } from "./check.js";
@@ -77,11 +77,15 @@ export function countPlan(
   request: Pick<PlanRequest, "plan" | "trainer" | "loaders"> & { folder?: string },
 ): PlanSize {
   const plan = checkPlan(request.plan);
-  const methods = resolveMethods(plan, request.trainer);
   const specs = createLoaders(plan, request.loaders).map(specOf);
   const splits = countSplits(plan);
   const { folder } = request;
   const study = folder !== undefined && existsSync(databasePath(folder)) ? readStudy(folder) : undefined;
+  const [ofNumbers, ofClasses] = [undefined, "classification" as const].map((task) => resolveMethods(plan, request.trainer, task));
+  // With no dataset loaded, only the study's own objectives tell its task.
+  const stored = (methods: Method[]): number =>
+    methods.filter(({ record }) => study?.methods.some(({ objective }) => objective === record.objective)).length;
+  const methods = stored(ofClasses) > stored(ofNumbers) ? ofClasses : ofNumbers;
   if (folder !== undefined && study) {
     const runs = [...study.results, ...study.trials.filter(({ state }) => state !== "failed")];
     const ran = new Set(runs.map(({ method }) => method));
@@ -110,7 +114,7 @@ export async function runPlan(request: PlanRequest): Promise<PlanSummary> {
   const { folder, trainer, concurrency, signal = new AbortController().signal } = request;
   checkShape("option", { threads: concurrency }, { threads: count() });
   const plan = checkPlan(request.plan);
-  const methods = resolveMethods(plan, trainer);
+  let methods = resolveMethods(plan, trainer);
   const loaders = createLoaders(plan, request.loaders);
   const address = request.queue && parseQueue(request.queue);
   const warnings: Warning[] = [];
@@ -133,6 +137,8 @@ export async function runPlan(request: PlanRequest): Promise<PlanSummary> {
     }
     const sources: Source[] = [];
     for (const loader of loaders) sources.push(await surveySource(loader, plan, signal));
+    const task = sources.every((source) => source.task === "classification") ? "classification" : "regression";
+    methods = resolveMethods(plan, trainer, task);
     const datasets = sources.map(({ record }) => record);
     refuseTwins(
       datasets.map(({ name }) => name),
@@ -146,7 +152,7 @@ export async function runPlan(request: PlanRequest): Promise<PlanSummary> {
 
     const before = { trials: writer.select("trials"), results: writer.select("results") };
     const tallies = datasets.map(({ name, rows }) => ({ rows, ...tallyOf(before, name, plan, methods) }));
-    const run = { plan, methods, sources, tallies, writer, executor, ran: 0 };
+    const run: Run = { plan, task, methods, sources, tallies, writer, executor, ran: 0 };
     await schedule(openCells(run), {
       capacity: () => executor.capacity,
       halt: () => writer.diskFull ?? signal.reason,
@@ -186,6 +192,8 @@ function tallyOf(
 
 interface Run {
   readonly plan: CheckedPlan;
+  /** The one for which the methods were resolved. */
+  readonly task: Task;
   readonly methods: readonly Method[];
   readonly sources: readonly Source[];
   readonly tallies: readonly Tally[];
@@ -218,7 +226,10 @@ async function* openCells(run: Run): AsyncGenerator<Work> {
             tally.done++;
             tally.seconds += verdict.seconds;
           });
-        yield createCell({ cell, method, plan, dataset: split.dataset, writer, perform, tally });
+        // A method is filed under its objective, so on the other task it must fail by that name, not take another.
+        const { objective } = method.record;
+        const config = objective && source.task !== run.task ? { objective, ...method.config } : method.config;
+        yield createCell({ cell, method: { ...method, config }, plan, dataset: split.dataset, writer, perform, tally });
       }
     }
   }

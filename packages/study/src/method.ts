@@ -1,5 +1,5 @@
 /** A plan's methods, with their plugins found and their search spaces known. */
-import { type Backbone, UsageError } from "@quantab/core";
+import { type Backbone, type Task, UsageError } from "@quantab/core";
 import { type Trainer, versionsOf } from "./job.js";
 import type { CheckedPlan } from "./plan.js";
 import type { Config, MethodRecord } from "./records.js";
@@ -13,13 +13,16 @@ export interface Method extends Pick<Tunable, "space" | "configure"> {
   readonly trials: number;
 }
 
-/** Throws for a wrong name or option in any of them, so that no study fails of one on its third day. */
-export function resolveMethods(plan: CheckedPlan, trainer: Trainer): Method[] {
+/**
+ * Throws for a wrong name or option in any of them, so that no study fails of one on its third day. `task` decides the
+ * objective of a network that names none.
+ */
+export function resolveMethods(plan: CheckedPlan, trainer: Trainer, task?: Task): Method[] {
   if (plan.analysis) trainer.checkAnalysis?.(plan.analysis);
   const allFree: string[] = [];
   const methods = plan.methods.map(({ name, trials = plan.trials, search, ...given }): Method => {
     const config: Config = withBase({ preset: "paper", ...plan.base }, given);
-    const { parts, space, configure, free } = tunable(config, trainer, { ...plan.search, ...search });
+    const { parts, space, configure, free } = tunable(config, { parts: (own) => trainer.parts(own, task) }, { ...plan.search, ...search });
     checkOverrides(search, free);
     allFree.push(...free);
     const [backbone, objective] = [

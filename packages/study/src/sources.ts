@@ -7,6 +7,7 @@ import {
   findPlugin,
   type HasDefinition,
   specOf,
+  type Task,
   UsageError,
 } from "@quantab/core";
 import type { HashedDataset } from "./executor.js";
@@ -17,6 +18,7 @@ import type { DatasetRecord } from "./records.js";
 
 export interface Source {
   readonly record: DatasetRecord;
+  readonly task: Task;
   /** Validation and test rows together, at most, in one split. */
   readonly heldOutRows: number;
   /** Returns the way to each split. */
@@ -70,7 +72,7 @@ export async function surveySource(
       return { dataset: part, hash: plan.folds ? hashDataset(part) : record.hash };
     };
   };
-  return { record, heldOutRows, open };
+  return { record, task, heldOutRows, open };
 }
 
 async function reload(

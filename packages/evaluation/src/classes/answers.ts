@@ -59,7 +59,8 @@ function refined({ values, gapDoubt }: Estimate, calibration: ClassCalibration):
   const width = counts.length;
   const doubted = (p: number, i: number): number =>
     p + (gapDoubt?.[Math.floor(i / width)] ?? 0) * ((counts[i % width] + 0.5) / (rows + width / 2) - p);
-  return calibratedProbabilities(calibration, gapDoubt ? values.map(doubted) : values);
+  const calibrated = calibratedProbabilities(calibration, values);
+  return gapDoubt ? calibrated.map(doubted) : calibrated;
 }
 
 function score(
