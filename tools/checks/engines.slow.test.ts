@@ -95,15 +95,21 @@ describe.each(choices)("$backbone.name with $objective.name and $optimizer", (ch
 });
 
 describe.each(["cross-entropy", "focal", "brier"])("%s", (objective) => {
-  test.each(engines)("gives the same probabilities on every engine after training on $name", async (engine) => {
-    const options = { target: "kind", backbone: mlp, objective, training: { epochs: 2, batchSize: 64 } };
-    const [reference, model] = [await fit(rows, { ...options, engine: engines[0] }), await fit(rows, { ...options, engine })];
-    const expected = reference.probabilities(rows).flat();
-    for (const other of engines) {
-      const { probabilities } = await loadModel(model.toBytes(), { engine: other }).predictAsync(rows);
-      expect(spread * largestGap(probabilities.flat(), expected), other.name).toBeLessThan(1e-4);
-    }
-  });
+  test.each(engines)(
+    "gives the same probabilities on every engine after training on $name",
+    async (engine) => {
+      const options = { target: "kind", backbone: mlp, objective, training: { epochs: 2, batchSize: 64 } };
+      const [reference, model] = [
+        await fit(rows, { ...options, engine: engines[0] }),
+        await fit(rows, { ...options, engine }),
+      ];
+      const expected = reference.probabilities(rows).flat();
+      for (const other of engines) {
+        const { probabilities } = await loadModel(model.toBytes(), { engine: other }).predictAsync(rows);
+        expect(spread * largestGap(probabilities.flat(), expected), other.name).toBeLessThan(1e-4);
+      }
+    },
+  );
 });
 
 test("the preset fast comes within 5% of the native RMSE on WebAssembly", async () => {

@@ -41,9 +41,16 @@ describe("a model of classes", () => {
     const { scores, byClass } = await model.evaluate(fresh.rows);
     expect(Math.abs(scores.setCoverage90 - 0.9)).toBeLessThan(0.04);
     for (const { setCoverage90 } of byClass) expect(setCoverage90).toBeGreaterThan(0.78);
-    const [{ sets: narrow }, { sets: wide }] = await Promise.all([0.5, 0.9].map((sets) => model.predictAsync(fresh.rows, { sets })));
-    expect(narrow.every((set, row) => set.length > 0 && set.every((label) => wide[row].includes(label)))).toBe(true);
-    expect(mean(wide.map((set, row) => Number(set.includes(fresh.rows[row].y))))).toBeCloseTo(scores.setCoverage90, 2);
+    const [{ sets: narrow }, { sets: wide }] = await Promise.all(
+      [0.5, 0.9].map((sets) => model.predictAsync(fresh.rows, { sets })),
+    );
+    expect(
+      narrow.every((set, row) => set.length > 0 && set.every((label) => wide[row].includes(label))),
+    ).toBe(true);
+    expect(mean(wide.map((set, row) => Number(set.includes(fresh.rows[row].y))))).toBeCloseTo(
+      scores.setCoverage90,
+      2,
+    );
   });
 
   test("is served the same from its bytes, without native code", async () => {
@@ -56,10 +63,13 @@ describe("a model of classes", () => {
   });
 
   test("falls back towards the frequencies for a row that lacks what training always had", async () => {
-    const { probabilities, warnings } = await model.predictAsync([{ a: null, b: null, noise: null, site: null }]);
+    const { probabilities, warnings } = await model.predictAsync([
+      { a: null, b: null, noise: null, site: null },
+    ]);
     const frequencies = model.classes.map((label) => mean(rows.map(({ y }) => Number(y === label))));
     // A typical row is rare a third as often as rows are on average.
-    for (const [c, p] of probabilities[0].entries()) expect(Math.abs(p / frequencies[c] - 1)).toBeLessThan(0.25);
+    for (const [c, p] of probabilities[0].entries())
+      expect(Math.abs(p / frequencies[c] - 1)).toBeLessThan(0.25);
     expect(warnings.map(({ column }) => column)).toContain("a");
   });
 
@@ -68,7 +78,10 @@ describe("a model of classes", () => {
     const { scores, warnings } = await model.evaluate(odd);
     expect(scores.rows).toBe(50);
     expect(warnings).toContainEqual(
-      expect.objectContaining({ message: expect.stringContaining('"medium"'), details: expect.objectContaining({ count: 3 }) }),
+      expect.objectContaining({
+        message: expect.stringContaining('"medium"'),
+        details: expect.objectContaining({ count: 3 }),
+      }),
     );
   });
 
@@ -98,7 +111,10 @@ test.each([
 
 test("one seed gives the same bytes on any number of threads", async () => {
   const options = { target: "y", preset: "fast", validation: some, training: { epochs: 2 } };
-  const [one, two] = [await fit(rows, { ...options, threads: 1 }), await fit(rows, { ...options, threads: 2 })];
+  const [one, two] = [
+    await fit(rows, { ...options, threads: 1 }),
+    await fit(rows, { ...options, threads: 2 }),
+  ];
   expect(Buffer.compare(one.toBytes(), two.toBytes())).toBe(0);
 });
 
@@ -122,7 +138,8 @@ test.each([
 
 describe("the target", () => {
   const QUICK = { ...SMALL, training: { epochs: 1 } };
-  const tableOf = (cells) => Array.from({ length: 60 }, (_, i) => ({ x: (i * 7) % 61, y: cells[i % cells.length] }));
+  const tableOf = (cells) =>
+    Array.from({ length: 60 }, (_, i) => ({ x: (i * 7) % 61, y: cells[i % cells.length] }));
   const numbers = Array.from({ length: 60 }, (_, i) => String(1.5 * i));
 
   test.each([
@@ -141,7 +158,9 @@ describe("the target", () => {
     const model = await fit(tableOf([1, 2, 3]), QUICK);
     expect(model.task).toBe("regression");
     expect(model.warnings.filter(({ message }) => message.includes("--task"))).toHaveLength(1);
-    expect(codes(await fit(tableOf([1, 2, 3]), { ...QUICK, task: "regression" }))).not.toContain("few_values");
+    expect(codes(await fit(tableOf([1, 2, 3]), { ...QUICK, task: "regression" }))).not.toContain(
+      "few_values",
+    );
     expect(() => model.probabilities(rows)).toThrow(/predicts numbers/);
   });
 
@@ -152,17 +171,27 @@ describe("the target", () => {
     [numbers.map((_, i) => `person ${i}`), "too_many_classes", /60 different values in 60 rows/],
     [["same", "Same", ""], "one_class", /"same" in every row/],
   ])("is refused with the reason (%#)", async (cells, code, message) => {
-    await expect(fit(tableOf(cells), QUICK)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
+    await expect(fit(tableOf(cells), QUICK)).rejects.toMatchObject({
+      code,
+      message: expect.stringMatching(message),
+    });
   });
 
   test("keeps a class of one row, with a warning that names the row", async () => {
-    const model = await fit(tableOf(["cat", "dog"]).with(4, { x: 3, y: "dgo" }), { target: "y", members: [{ backbone: SMALL.backbone, training: QUICK.training }] });
+    const model = await fit(tableOf(["cat", "dog"]).with(4, { x: 3, y: "dgo" }), {
+      target: "y",
+      members: [{ backbone: SMALL.backbone, training: QUICK.training }],
+    });
     expect(model.classes).toEqual(["cat", "dgo", "dog"]);
     expect(model.warnings.find(({ code }) => code === "rare_class").message).toMatch(/"dgo".*row 5/);
   });
 
   test("refuses an objective of the other task by name", async () => {
-    await expect(fit(rows, { target: "y", objective: "mse" })).rejects.toThrow(/mse.* cannot do classification/);
-    await expect(fit(rows, { target: "a", objective: "focal" })).rejects.toThrow(/focal.* cannot do regression/);
+    await expect(fit(rows, { target: "y", objective: "mse" })).rejects.toThrow(
+      /mse.* cannot do classification/,
+    );
+    await expect(fit(rows, { target: "a", objective: "focal" })).rejects.toThrow(
+      /focal.* cannot do regression/,
+    );
   });
 });

@@ -53,9 +53,9 @@ describe("tune", () => {
 
   test("cuts the declared ranges short, except under the presets best and paper", () => {
     const rangesFor = (given) => {
- const { config } = fixedPart(given);
- return narrowed(partsOf(config, []), config);
-};
+      const { config } = fixedPart(given);
+      return narrowed(partsOf(config, []), config);
+    };
     expect(rangesFor({ preset: "fast", backbone: { name: "mlp", layers: 5 }, objective: "mse" })).toEqual({
       "backbone.width": { kind: "uniform", low: 64, high: 128, step: 16 },
     });

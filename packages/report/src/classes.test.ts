@@ -1,8 +1,9 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { draw, even } from "../../evaluation/src/fixtures/classes.js";
+import { classPredictions } from "./classes.js";
 import { modelReport } from "./fixtures/reports.js";
-import { type ClassPredictions, classPredictions, renderModel } from "./index.js";
+import { type ClassPredictions, renderModel } from "./index.js";
 
 function open(predictions: ClassPredictions) {
   const data = { ...modelReport().data, predictions, importances: [] };

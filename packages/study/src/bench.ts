@@ -1,6 +1,6 @@
 /** Runs a plan, from wherever its study has come to. */
 import { existsSync } from "node:fs";
-import { type HasDefinition, specOf, type Warning, type Task } from "@quantab/core";
+import { type HasDefinition, specOf, type Task, type Warning } from "@quantab/core";
 import { createCell, missingSeeds } from "./cell.js";
 import { checkKind, checkMethods, differences, register } from "./changes.js";
 import { checkShape, count } from "./check.js";
@@ -81,10 +81,13 @@ export function countPlan(
   const splits = countSplits(plan);
   const { folder } = request;
   const study = folder !== undefined && existsSync(databasePath(folder)) ? readStudy(folder) : undefined;
-  const [ofNumbers, ofClasses] = [undefined, "classification" as const].map((task) => resolveMethods(plan, request.trainer, task));
+  const [ofNumbers, ofClasses] = [undefined, "classification" as const].map((task) =>
+    resolveMethods(plan, request.trainer, task),
+  );
   // With no dataset loaded, only the study's own objectives tell its task.
   const stored = (methods: Method[]): number =>
-    methods.filter(({ record }) => study?.methods.some(({ objective }) => objective === record.objective)).length;
+    methods.filter(({ record }) => study?.methods.some(({ objective }) => objective === record.objective))
+      .length;
   const methods = stored(ofClasses) > stored(ofNumbers) ? ofClasses : ofNumbers;
   if (folder !== undefined && study) {
     const runs = [...study.results, ...study.trials.filter(({ state }) => state !== "failed")];
@@ -137,7 +140,9 @@ export async function runPlan(request: PlanRequest): Promise<PlanSummary> {
     }
     const sources: Source[] = [];
     for (const loader of loaders) sources.push(await surveySource(loader, plan, signal));
-    const task = sources.every((source) => source.task === "classification") ? "classification" : "regression";
+    const task = sources.every((source) => source.task === "classification")
+      ? "classification"
+      : "regression";
     methods = resolveMethods(plan, trainer, task);
     const datasets = sources.map(({ record }) => record);
     refuseTwins(
@@ -228,8 +233,17 @@ async function* openCells(run: Run): AsyncGenerator<Work> {
           });
         // A method is filed under its objective, so on the other task it must fail by that name, not take another.
         const { objective } = method.record;
-        const config = objective && source.task !== run.task ? { objective, ...method.config } : method.config;
-        yield createCell({ cell, method: { ...method, config }, plan, dataset: split.dataset, writer, perform, tally });
+        const config =
+          objective && source.task !== run.task ? { objective, ...method.config } : method.config;
+        yield createCell({
+          cell,
+          method: { ...method, config },
+          plan,
+          dataset: split.dataset,
+          writer,
+          perform,
+          tally,
+        });
       }
     }
   }

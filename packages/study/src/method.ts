@@ -22,7 +22,11 @@ export function resolveMethods(plan: CheckedPlan, trainer: Trainer, task?: Task)
   const allFree: string[] = [];
   const methods = plan.methods.map(({ name, trials = plan.trials, search, ...given }): Method => {
     const config: Config = withBase({ preset: "paper", ...plan.base }, given);
-    const { parts, space, configure, free } = tunable(config, { parts: (own) => trainer.parts(own, task) }, { ...plan.search, ...search });
+    const { parts, space, configure, free } = tunable(
+      config,
+      { parts: (own) => trainer.parts(own, task) },
+      { ...plan.search, ...search },
+    );
     checkOverrides(search, free);
     allFree.push(...free);
     const [backbone, objective] = [

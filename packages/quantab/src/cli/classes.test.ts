@@ -10,14 +10,18 @@ import { main } from "./main.js";
 
 const folder = mkdtempSync(join(tmpdir(), "quantab-classes-"));
 afterAll(() => rmSync(folder, { recursive: true }));
-const [data, config, model, page] = ["data.csv", "config.json", "model", "page.html"].map((name) => join(folder, name));
+const [data, config, model, page] = ["data.csv", "config.json", "model", "page.html"].map((name) =>
+  join(folder, name),
+);
 const LABELS = { high: "a|b", low: "=low", rare: "<rare>" };
 const rows = knownClasses(600, 1).rows.map((row) => ({ ...row, y: LABELS[row.y] }));
 const SMALL = { backbone: { name: "mlp", layers: 1, width: 16 }, training: { epochs: 8 } };
 
 async function quantab(...args) {
   const [out, err] = [process.stdout, process.stderr].map((stream) =>
-    vi.spyOn(stream, "write").mockImplementation((...given) => given.find((part) => typeof part === "function")?.() ?? true),
+    vi
+      .spyOn(stream, "write")
+      .mockImplementation((...given) => given.find((part) => typeof part === "function")?.() ?? true),
   );
   const status = await main(args);
   const [stdout, stderr] = [out, err].map(({ mock }) => mock.calls.map(([text]) => text).join(""));
@@ -48,35 +52,70 @@ test("evaluate's figures follow from predict's lines", async () => {
   const setOf = (line) => line["set0.9"].split(/(?<!\\)\|/).map((label) => label.replace("\\", ""));
   const scores = JSON.parse(await quantab("evaluate", model, data, "--json"));
   expect(scores).toMatchObject({
-    accuracy: expect.closeTo(meanOf((line) => line.prediction === line.y), 9),
-    logLoss: expect.closeTo(meanOf((line) => -Math.log(line[`p_${line.y}`])), 6),
-    setCoverage90: expect.closeTo(meanOf((line) => setOf(line).includes(line.y)), 9),
-    setSize90: expect.closeTo(meanOf((line) => setOf(line).length), 9),
+    accuracy: expect.closeTo(
+      meanOf((line) => line.prediction === line.y),
+      9,
+    ),
+    logLoss: expect.closeTo(
+      meanOf((line) => -Math.log(line[`p_${line.y}`])),
+      6,
+    ),
+    setCoverage90: expect.closeTo(
+      meanOf((line) => setOf(line).includes(line.y)),
+      9,
+    ),
+    setSize90: expect.closeTo(
+      meanOf((line) => setOf(line).length),
+      9,
+    ),
     brier: expect.any(Number),
     calibrationError: expect.any(Number),
   });
   const missed = lines.filter(({ y, prediction }) => y === "=low" && prediction === "a|b").length;
   expect(scores.byClass[1].predicted[2]).toBe(missed);
-  expect(await quantab("evaluate", model, data)).toMatch(new RegExp(`precision +recall[^]*=low +\\d+ +\\d+ +${missed}\\n`));
+  expect(await quantab("evaluate", model, data)).toMatch(
+    new RegExp(`precision +recall[^]*=low +\\d+ +\\d+ +${missed}\\n`),
+  );
 });
 
 test("a label is no formula in a spreadsheet, and no markup in the report", async () => {
   expect(await quantab("predict", model, data)).toMatch(/^"'=low",/m);
   await quantab("report", model, "--data", data, "--out", page);
   const html = readFileSync(page, "utf8");
-  for (const part of ["Calibration", "ROC", "Precision and recall", "Predicted against actual", "Validation log loss"])
+  for (const part of [
+    "Calibration",
+    "ROC",
+    "Precision and recall",
+    "Predicted against actual",
+    "Validation log loss",
+  ])
     expect(html).toContain(part);
   expect(html).not.toMatch(/<rare>|RMSE/);
 });
 
 test("inspect and explain speak of classes and log loss", async () => {
-  expect(await quantab("inspect", model)).toMatch(/3 classes[^]*log loss[^]*rarest class among them is "<rare>"/);
+  expect(await quantab("inspect", model)).toMatch(
+    /3 classes[^]*log loss[^]*rarest class among them is "<rare>"/,
+  );
   expect(await quantab("explain", model, data)).toMatch(/^Log loss is 0\.\d+ on 600 rows.*\n.*\n +a /);
 });
 
 test("tune searches the options of an objective for classes", async () => {
   const study = join(folder, "tuned");
-  await quantab("tune", data, "--target", "y", "--config", config, "--trials", "2", "--study", study, "--out", `${model}2`);
+  await quantab(
+    "tune",
+    data,
+    "--target",
+    "y",
+    "--config",
+    config,
+    "--trials",
+    "2",
+    "--study",
+    study,
+    "--out",
+    `${model}2`,
+  );
   const { trials } = readStudy(study);
   expect(trials.map(({ state, config }) => [state, config.objective.name])).toEqual(
     Array(2).fill(["complete", "cross-entropy"]),
@@ -86,10 +125,18 @@ test("tune searches the options of an objective for classes", async () => {
 test("bench files a network under the objective that it trained with, and rank compares by log loss", async () => {
   const [plan, study] = [join(folder, "plan.json"), join(folder, "bench")];
   const datasets = [{ name: "file", path: data, target: "y", task: "classification" }];
-  writeFileSync(plan, JSON.stringify({ datasets, base: SMALL, methods: [{}, { objective: "brier" }], trials: 1, seeds: 2 }));
+  writeFileSync(
+    plan,
+    JSON.stringify({ datasets, base: SMALL, methods: [{}, { objective: "brier" }], trials: 1, seeds: 2 }),
+  );
   await quantab("bench", plan, "--study", study);
   const { results } = readStudy(study);
-  expect(results.map(({ method }) => method).sort().join()).toBe("mlp/brier,mlp/brier,mlp/cross-entropy,mlp/cross-entropy");
+  expect(
+    results
+      .map(({ method }) => method)
+      .sort()
+      .join(),
+  ).toBe("mlp/brier,mlp/brier,mlp/cross-entropy,mlp/cross-entropy");
   expect(results.every(({ test }) => test.logLoss < 1)).toBe(true);
   expect(await quantab("rank", study)).toMatch(/cross-entropy/);
 });
