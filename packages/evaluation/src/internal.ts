@@ -9,4 +9,5 @@ export {
   narrow,
   type RankOptions,
   type Results,
+  usualBaseline,
 } from "./comparison/entrants.js";

@@ -15,7 +15,7 @@ async function distance(model) {
 }
 
 describe("a model of classes", () => {
-  let model;
+  let model: Awaited<ReturnType<typeof fit>>;
   beforeAll(async () => {
     model = await fit(rows, { target: "y", preset: "fast" });
   });

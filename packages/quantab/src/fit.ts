@@ -19,7 +19,7 @@ const NODE: Platform<string | Rows> = {
 };
 
 /**
- * Fits a model with calibrated intervals to rows, or to a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file.
+ * Fits a model with calibrated uncertainty to rows, or to a CSV, TSV, JSON, JSON Lines, Parquet or xlsx file.
  * It prints nothing, leaves the event loop free while it trains, and never changes the rows.
  *
  * @example

@@ -1,5 +1,5 @@
 /**
- * From a table to a regression model with calibrated prediction intervals.
+ * From a table to a model of numbers or classes, with calibrated uncertainty.
  *
  * @module
  */

@@ -7,6 +7,7 @@ import {
   narrow,
   type RankOptions,
   type Results,
+  usualBaseline,
 } from "@quantab/evaluation/internal";
 import type { StudyReport } from "./study.js";
 
@@ -50,7 +51,7 @@ function comparisonsOf(
   const entrants = sources.flatMap((source) => source.entrants);
   if (entrants.length < 2) return [];
   const baselineAmong = (rivals: typeof entrants): string =>
-    given ?? (rivals.find((entrant) => answersTo(entrant, "mse")) ?? rivals[0]).name;
+    given ?? (rivals.find((entrant) => answersTo(entrant, usualBaseline(rivals))) ?? rivals[0]).name;
   const groups = backbonesOf(sources).map((backbone) => ({
     backbone,
     rivals: narrow(sources, { backbone }).flatMap((source) => source.entrants),

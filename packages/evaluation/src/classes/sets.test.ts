@@ -26,16 +26,19 @@ function measure(world: World, held: number | number[], unseen: number | number[
   };
 }
 
-test.each([0.83, 0.9, 0.97])("a 2%% class and the common one are each covered at %d", (level) => {
-  for (const counts of [
-    [1500, 0],
-    [0, 1500],
-  ]) {
-    // From 30 rows, coverage has a deviation of 0.05, so many calibrations are averaged.
-    const { coverage } = measure(RARE, 1500, rowsOf(counts), 16, level);
-    expect(Math.abs(coverage - level)).toBeLessThan(0.04);
-  }
-});
+test.each([0.83, 0.9, 0.97])(
+  "a class of one row in fifty and the common one are each covered at %d",
+  (level) => {
+    for (const counts of [
+      [1500, 0],
+      [0, 1500],
+    ]) {
+      // From 30 rows, coverage has a deviation of 0.05, so many calibrations are averaged.
+      const { coverage } = measure(RARE, 1500, rowsOf(counts), 16, level);
+      expect(Math.abs(coverage - level)).toBeLessThan(0.04);
+    }
+  },
+);
 
 test.each([3, 0])("a rare class with %d held-out rows is not given up, nor put in every set", (count) => {
   // So few rows cannot vouch for the level, and the model warns of that.

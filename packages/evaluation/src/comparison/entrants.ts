@@ -36,7 +36,7 @@ export interface Results {
 export interface RankOptions {
   /** Keeps only this backbone's methods. */
   readonly backbone?: string;
-  /** An objective, or a method's full name. Default "mse". */
+  /** An objective, or a method's full name. Default "mse", or for classes "cross-entropy". */
   readonly baseline?: string;
   /** Objectives or methods to leave out. */
   readonly exclude?: readonly string[];
@@ -105,7 +105,7 @@ export function compareResults(sources: readonly Results[], options: RankOptions
   }
 
   const methods = [...new Set(merged.scores.map((score) => score.method))];
-  const baseline = findBaseline(options.baseline ?? "mse", methods, labels);
+  const baseline = findBaseline(options.baseline ?? usualBaseline([...labels.values()]), methods, labels);
   const comparison = compareMethods(merged.scores, {
     baseline,
     missing: options.missing,
@@ -130,5 +130,12 @@ function findBaseline(
   throw new UsageError(
     `The baseline "${name}" fits ${listNames(fitting)}. Name one of them with --baseline, or choose a --backbone.`,
     { code: "ambiguous_baseline", choices: fitting },
+  );
+}
+
+/** The objective that is the baseline unless the user names one. */
+export function usualBaseline(entrants: readonly Entrant[]): string {
+  return (
+    ["mse", "cross-entropy"].find((name) => entrants.some((entrant) => answersTo(entrant, name))) ?? "mse"
   );
 }

@@ -95,7 +95,7 @@ test("a label is no formula in a spreadsheet, and no markup in the report", asyn
 
 test("inspect and explain speak of classes and log loss", async () => {
   expect(await quantab("inspect", model)).toMatch(
-    /3 classes[^]*log loss[^]*rarest class among them is "<rare>"/,
+    /3 classes.*log loss.*rarest class among them is "<rare>"/s,
   );
   expect(await quantab("explain", model, data)).toMatch(/^Log loss is 0\.\d+ on 600 rows.*\n.*\n +a /);
 });
