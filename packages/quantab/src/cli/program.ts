@@ -10,7 +10,7 @@ import { addStudyCommands } from "./study-commands.js";
 
 export function createProgram(): Command {
   const program = new Command("quantab")
-    .description("Turns a table into a regression model with calibrated prediction intervals.")
+    .description("Turns a table into a model of numbers or classes, with calibrated uncertainty.")
     .version(createRequire(import.meta.url)("../../package.json").version)
     .exitOverride();
 

@@ -10,7 +10,10 @@ export function addRankFlags(command: Command): Command {
   );
   return addTableFlags(command)
     .option("--backbone <name>", "compare only this backbone's methods")
-    .option("--baseline <name>", "the objective or method that gains are measured against (default: mse)")
+    .option(
+      "--baseline <name>",
+      "the objective or method that gains are measured against (default: mse or cross-entropy)",
+    )
     .option("--exclude <a,b>", "objectives or methods to leave out", (text) => text.split(","))
     .option("--ensembles", "take a study's ensembles in place of its single models")
     .addOption(missing.choices(["worst", "drop"]))
