@@ -1,10 +1,11 @@
 /** Checks that put a plugin through the real training loop and the real model file. */
 import { mlp } from "@quantab/backbones";
-import { createGenerator, deviation, type HasDefinition, selectRows } from "@quantab/core";
+import { createGenerator, deviation, selectRows } from "@quantab/core";
 import { loadModel } from "@quantab/model";
-import { createAssembly, openModel } from "@quantab/model/internal";
+import { type Assembly, createAssembly, openModel } from "@quantab/model/internal";
 import { mse } from "@quantab/objectives";
 import { adamw } from "@quantab/optimizers";
+import type { Schema } from "@quantab/preprocessing";
 import { referenceEngine } from "@quantab/tensor/internal";
 import { type Choices, packRecipes, type TrainingResult, trainNetwork, trainPack } from "@quantab/training";
 import { type Claims, demand, demandClose, demandSame } from "./check.js";
@@ -48,7 +49,7 @@ export const fitClaims: Claims<Choices> = {
     const problem = makeProblem();
     const outcome = await train(choices, problem, 1);
     const plugins = [choices.backbone, choices.objective];
-    const model = loadModel(await save(outcome, problem, plugins), { plugins });
+    const model = loadModel(await save(outcome, problem), { plugins });
     const { table } = problem.validation;
     const loaded = model.predict(table);
     demandClose(
@@ -86,11 +87,7 @@ function predictionsOf({ picks }: TrainingResult): number[] {
   );
 }
 
-async function save(
-  { picks, curve }: TrainingResult,
-  { schema, encoder, train, validation }: Problem,
-  plugins: readonly HasDefinition[],
-): Promise<Uint8Array> {
+async function save({ picks }: TrainingResult, { schema, encoder }: Problem): Promise<Uint8Array> {
   const members = await Promise.all(
     picks.map(async ({ snapshot, share }) => ({
       network: snapshot.network,
@@ -99,23 +96,25 @@ async function save(
       share,
     })),
   );
-  const summary = {
-    preset: "paper",
-    seed: 0,
-    rows: train.table.rows,
-    heldOut: "a validation table",
-    heldOutRows: validation.table.rows,
-    validationError: Math.min(...curve),
-    baselineError: deviation(validation.targets),
-    curve,
-    members: [],
-    dropped: [],
-    notes: [],
-  };
   const assembly = createAssembly();
   assembly.addNetworks({ encoders: [encoder], members, offset: 0 }, 1);
-  return openModel(
-    { ...assembly.finish(false).ensemble, target: "target", schema, summary },
-    { plugins },
-  ).toBytes();
+  return fileOf(assembly, schema);
+}
+
+/** A model file of these members. No check reads its summary. */
+export function fileOf(assembly: Assembly, schema: Schema): Uint8Array {
+  const summary = {
+    ...{
+      preset: "paper",
+      seed: 0,
+      rows: 0,
+      heldOut: "",
+      heldOutRows: 0,
+      validationError: 0,
+      baselineError: 0,
+    },
+    ...{ curve: [], members: [], dropped: [], notes: [] },
+  };
+  const { ensemble, plugins } = assembly.finish(false);
+  return openModel({ ...ensemble, target: "target", schema, summary }, { plugins }).toBytes();
 }

@@ -6,6 +6,7 @@
  */
 export { backboneChecks } from "./backbone.js";
 export type { Check } from "./check.js";
+export { estimatorChecks } from "./estimator.js";
 export { loaderChecks } from "./loader.js";
 export { objectiveChecks } from "./objective.js";
 export { optimizerChecks } from "./optimizer.js";
