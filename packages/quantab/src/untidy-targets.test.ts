@@ -60,6 +60,11 @@ test("a wild target is named and left out, and under the paper's protocol only n
   );
 });
 
+test("a sentinel among the targets is named", async () => {
+  const rows = train.map((row, i) => (i % 100 === 7 ? { ...row, y: -999 } : row));
+  expect(warningOf(await fit(rows, TINY), "wild_target")?.details.rows).toEqual([8, 108, 208]);
+});
+
 test("a column that gives the target away is named", async () => {
   const model = await fit(
     train.map((row) => ({ ...row, total: 1.2 * row.y })),
@@ -88,7 +93,7 @@ describe("on a target that is mostly zero", () => {
 });
 
 test("a target without noise lies within its own interval", async () => {
-  const rows = draw(300, ({ a }) => (a > 0 ? 5 : 0));
+  const rows = Array.from({ length: 200 }, (_, i) => ({ x: i % 2, y: i % 2 }));
   const { predictions, quantiles } = await (await fit(rows, FAST)).predictAsync(rows, {
     quantiles: [0.05, 0.95],
   });
@@ -139,10 +144,13 @@ describe("a fitted model", () => {
     expect((await model.predictAsync(rows)).warnings.map(({ details }) => details.rows)).toEqual([[2], [3]]);
   });
 
-  test("warns of a misspelt option, and that one row cannot be explained", async () => {
+  test("warns of a misspelt option", async () => {
     expect(
       warningOf(await model.predictAsync(fresh.slice(0, 1), { quantile: [0.5] }), "unknown_option").message,
     ).toMatch(/"quantile".*"quantiles"/);
+  });
+
+  test("says that one row cannot be explained", async () => {
     expect(warningOf(await model.explain(fresh.slice(0, 1)), "too_few_rows").message).toMatch(
       /needs more than 1/,
     );

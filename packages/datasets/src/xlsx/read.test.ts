@@ -49,6 +49,17 @@ test.each(["types.xlsx", "types-iso.xlsx"])("reads %s the same in any time zone"
   });
 });
 
+test("an ISO date without an offset is in UTC", async () => {
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const parts = unzipSync(fixture("types.xlsx"));
+  parts["xl/worksheets/sheet1.xml"] = strToU8(
+    '<worksheet><sheetData><row r="1"><c r="A1" t="str"><v>at</v></c></row>' +
+      '<row r="2"><c r="A2" t="d"><v>2024-01-31T10:30:00</v></c></row></sheetData></worksheet>',
+  );
+  expect((await parse(zipSync(parts))).cells).toEqual({ at: [new Date("2024-01-31T10:30Z")] });
+});
+
 test.each([
   [
     "date",

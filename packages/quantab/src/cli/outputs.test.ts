@@ -94,7 +94,7 @@ describe.runIf(process.platform === "linux").concurrent("in a shell", () => {
     },
   );
 
-  test.for(["fit d.csv --target y --config small.json --threads 1", "export S --json"])(
+  test.for(["fit d.csv --target y --config small.json --threads 1", "export S --json", "report S"])(
     "%s keeps the earlier file if the new one does not fit",
     async (line) => {
       const folder = mkdtempSync(at("out-"));

@@ -47,6 +47,7 @@ test("--keep copies an identifier, a feature and the target as written, and no f
 });
 
 test("the output's extension chooses its format", async () => {
+  expect((await predict("x,kind\n1.5,a\n", "one.jsonl")).text).toBe(`{"prediction":${first}}\n`);
   const rows = [
     { id: "007", prediction: first },
     { id: "=1+1", prediction: second },
