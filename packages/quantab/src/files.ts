@@ -1,5 +1,5 @@
 /** Model files and results on disk. */
-import { fstatSync, type Stats } from "node:fs";
+import { type BigIntStats, fstatSync } from "node:fs";
 import { access, constants, open, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { DataError, QuantabError, UsageError } from "@quantab/core";
@@ -60,7 +60,7 @@ export async function checkOutput(path: string, inputs: Inputs): Promise<void> {
 
 /** Refuses an output that is one of the `inputs` under any name, or will be once it exists. */
 export async function checkDistinct(path: string, inputs: Inputs): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
+  const existing = await statsOf(path);
   const paths = inputs.flatMap((input) => (input === undefined || input === "-" ? [] : input));
   const clashes = existing
     ? await isAmong(existing, inputs)
@@ -69,11 +69,20 @@ export async function checkDistinct(path: string, inputs: Inputs): Promise<void>
 }
 
 /** Whether the file is one of the `inputs`, of which "-" is whatever standard input is. */
-export async function isAmong(file: Stats, inputs: Inputs): Promise<boolean> {
-  const sources = await Promise.all(
-    inputs.map((input) => (input === "-" ? fstatSync(0) : stat(input ?? "").catch(() => undefined))),
-  );
+export async function isAmong(file: BigIntStats, inputs: Inputs): Promise<boolean> {
+  const sources = await Promise.all(inputs.map((input) => statsOf(input === "-" ? 0 : (input ?? ""))));
   return sources.some((source) => source?.ino === file.ino && source.dev === file.dev);
+}
+
+/**
+ * Of a path or a descriptor, in bigints. After a plain `fstatSync` of a pipe, Node's `realpathSync` stops following
+ * links, and the next import of a linked package fails.
+ */
+export async function statsOf(file: string | number): Promise<BigIntStats | undefined> {
+  const bigint = true;
+  return typeof file === "number"
+    ? fstatSync(file, { bigint })
+    : stat(file, { bigint }).catch(() => undefined);
 }
 
 /** Where a file would be made, whatever links lead to its folder. */

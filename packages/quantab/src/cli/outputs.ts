@@ -1,16 +1,15 @@
 /** Before any command runs: nothing that it writes may be something that it reads. */
-import { fstatSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "@quantab/core";
 import type { Command } from "commander";
-import { checkDistinct, checkOutput, isAmong } from "../files.js";
+import { checkDistinct, checkOutput, isAmong, statsOf } from "../files.js";
 import { locate } from "./plugins.js";
 
 export async function checkOutputsOf(command: Command): Promise<void> {
   const { out, study, plugin = [] } = command.opts<{ out?: string; study?: string; plugin?: string[] }>();
-  const stdout = fstatSync(1);
+  const stdout = await statsOf(1);
   // What `>` has emptied is lost already; `>>` is still in time.
-  const appends = stdout.isFile() && stdout.size > 0;
+  const appends = stdout?.isFile() && stdout.size > 0;
   if (out === undefined && study === undefined && !appends) return;
 
   const { studyFiles } = await import("@quantab/study/internal");
@@ -40,7 +39,7 @@ export async function checkOutputsOf(command: Command): Promise<void> {
     inputs.push(...(await checkpointsOf(command.args[0], command.opts().checkpoint)));
   }
   if (out !== undefined) await checkOutput(out, inputs);
-  if (appends && (await isAmong(stdout, inputs))) {
+  if (stdout && appends && (await isAmong(stdout, inputs))) {
     throw new UsageError("Cannot write to standard output: it is also an input.", { code: "bad_output" });
   }
 }
