@@ -91,7 +91,12 @@ describe("best", () => {
     const widthAt = async (preset, position) => {
       const table = prepared(drawRows(40), { validation: drawRows(10) });
       const { candidates } = portfolioOf(choose({ preset, training: ONE_STEP }), table, 0);
-      const [{ parts }] = await candidates[position].learn(table, { ...environment, key: 0, onEpoch() {} });
+      const [{ parts }] = await candidates[position].learn(table, {
+        ...environment,
+        task: table.task,
+        key: 0,
+        onEpoch() {},
+      });
       return Number(/width (\d+)/.exec(parts[0].label)[1]);
     };
     expect([await widthAt("best", 3), await widthAt("best", 19), await widthAt("default", 19)]).toEqual([
