@@ -60,6 +60,7 @@ async function train(table: Table, target: string): Promise<Omit<Result, "warnin
 
   const model = await fit(learnt, {
     ...SETTINGS,
+    task: "regression",
     target,
     timeLimitMs: TIME_LIMIT_MS,
     onProgress({ epoch, validationError: error }) {
