@@ -105,7 +105,7 @@ export function compareResults(sources: readonly Results[], options: RankOptions
   }
 
   const methods = [...new Set(merged.scores.map((score) => score.method))];
-  const baseline = findBaseline(options.baseline ?? usualBaseline([...labels.values()]), methods, labels);
+  const baseline = findBaseline(options.baseline ?? usualBaseline([...labels.keys()]), methods, labels);
   const comparison = compareMethods(merged.scores, {
     baseline,
     missing: options.missing,
