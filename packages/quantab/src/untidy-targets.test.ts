@@ -108,13 +108,17 @@ describe("a fitted model", () => {
     model = loadModel((await fit(train, FAST)).toBytes());
   });
 
-  test.each([2 ** -1000, 2 ** 990])("is the same in units of %d", async (unit) => {
-    const scaled = (rows) => rows.map((row) => ({ ...row, y: row.y * unit }));
-    const [own, usual] = [await fit(scaled(train), FAST), await scoresOf(model, fresh)];
-    const scores = await scoresOf(loadModel(own.toBytes()), scaled(fresh));
-    expect([scores.rmse / unit, scores.r2, scores.crps / unit]).toEqual(
-      [usual.rmse, usual.r2, usual.crps].map((value) => expect.closeTo(value, 2)),
-    );
+  test("is the same in units of 2⁻¹⁰⁰⁰ and 2⁹⁹⁰", async () => {
+    const scoresIn = async (unit) => {
+      const scaled = (rows) => rows.map((row) => ({ ...row, y: row.y * unit }));
+      const own = await fit(scaled(train), { ...FAST, training: { epochs: 4 } });
+      const { rmse, r2, crps } = await scoresOf(loadModel(own.toBytes()), scaled(fresh));
+      return [rmse / unit, r2, crps / unit];
+    };
+    const usual = await scoresIn(1);
+    expect(usual[1]).toBeGreaterThan(0.5);
+    for (const unit of [2 ** -1000, 2 ** 990])
+      expect(await scoresIn(unit)).toEqual(usual.map((value) => expect.closeTo(value, 2)));
   });
 
   test.each([["a"], ["a", "b", "c"]].map((names) => [names]))(

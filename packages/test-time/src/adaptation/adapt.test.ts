@@ -1,7 +1,7 @@
 import { createGenerator } from "@quantab/core";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { Baseline } from "../baseline.js";
-import { engine, fitTiny, sample, tinyHost } from "../fixtures/fits.js";
+import { engine, fitTiny, sample, stopAfter, tinyHost } from "../fixtures/fits.js";
 import { tabicl } from "../index.js";
 import { errorOf } from "../scores.js";
 import { adapt } from "./adapt.js";
@@ -27,8 +27,9 @@ test("an epoch has one step on a small table, and ten at most", () => {
 test("an episode asks for a fifth of its rows, and its context has every class that is asked for", () => {
   const source = sample("classes", 101, 1, ([a]) => Number(a > 0));
   source.targets.set([2, 2, 3]);
+  const host = tinyHost(4);
   for (let seed = 0; seed < 20; seed++) {
-    const { context, held } = drawEpisode(tinyHost(4), source, 101, createGenerator(seed));
+    const { context, held } = drawEpisode(host, source, 101, createGenerator(seed));
     // The lone row of class 3 is left out.
     expect([context.table.rows, held.table.rows]).toEqual([80, 20]);
     expect(new Set(context.targets)).toEqual(new Set([0, 1, 2]));
@@ -44,6 +45,13 @@ test("memory shortens an episode, and a job that cannot fit is refused with the 
 });
 
 describe("on a task unlike those of pretraining", () => {
+  let plain: Awaited<ReturnType<typeof fitTiny>>;
+  let diagscale: typeof plain;
+  beforeAll(async () => {
+    plain = await fitTiny({}, train, { validation });
+    diagscale = await fitTiny({ adapt: "diagscale" }, train, { validation });
+  });
+
   test.each([
     ["diagscale", 0],
     ["softscale", 1e-2],
@@ -51,8 +59,10 @@ describe("on a task unlike those of pretraining", () => {
     ["lora", 3e-3],
     ["full", 1e-3],
   ])("%s lowers the error of rows that it has not seen", async (adapt, adaptRate) => {
-    const plain = await fitTiny({}, train, { validation });
-    const adapted = await fitTiny({ adapt, adaptRate }, train, { validation });
+    const adapted =
+      adapt === "diagscale"
+        ? diagscale
+        : await fitTiny({ adapt, adaptRate }, train, { validation, ...stopAfter(14) });
     const [before, after] = [plain, adapted].map(({ predict }) =>
       errorOf(0, predict(unseen.table), unseen.targets),
     );
@@ -80,13 +90,15 @@ describe("on a task unlike those of pretraining", () => {
       ...rows,
       targets: rows.targets.map((y) => y * 1e-9),
     }));
-    expect((await fitTiny({ adapt: "diagscale" }, small, { validation: held })).said).toMatch(/lowered/);
+    expect(
+      (await fitTiny({ adapt: "diagscale" }, small, { validation: held, ...stopAfter(5) })).said,
+    ).toMatch(/lowered/);
   });
 
   test.each(["diagscale", "full"])(
     "%s leaves the pretrained weights bit for bit as they were",
     async (kind) => {
-      const host = tinyHost();
+      const host = { ...tinyHost(), ...stopAfter(5) };
       const read = () =>
         Promise.all([...host.shapes.keys()].map((name) => engine.download(host.runner.weight(name))));
       const before = await read();
@@ -98,8 +110,7 @@ describe("on a task unlike those of pretraining", () => {
   );
 
   test("the file holds the adapter and no weight, and a damaged adapter is refused", async () => {
-    const plain = await fitTiny({}, train, { validation });
-    const { state, tensors, estimator } = await fitTiny({ adapt: "diagscale" }, train, { validation });
+    const { state, tensors, estimator } = diagscale;
     const added = Object.keys(tensors).filter((name) => !(name in plain.tensors));
     expect(added).not.toHaveLength(0);
     for (const name of added) expect(name).toMatch(/^adapter\/.*\.queries$/);

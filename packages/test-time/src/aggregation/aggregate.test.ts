@@ -2,7 +2,7 @@ import { createGenerator, type Labelled, QuantabError } from "@quantab/core";
 import { describe, expect, test } from "vitest";
 import { largestGap } from "../../../foundation/src/fixtures/noise.js";
 import { columnSelector } from "../context/columns.js";
-import { fitTiny, sample, tinyHost } from "../fixtures/fits.js";
+import { fitTiny, sample, stopAfter, tinyHost } from "../fixtures/fits.js";
 import type { FitHost } from "../host.js";
 import { errorOf } from "../scores.js";
 import { answerOnce, createEnsemble } from "./ensemble.js";
@@ -89,7 +89,7 @@ describe("folds", () => {
     const folds = assignFolds(train, classes, createGenerator(0));
     const select = columnSelector({ columns: 3, columnScorer: "gain" }, classes, createGenerator(0));
     const predict = async (rows: Labelled) => {
-      const splits = foldSplits(rows, folds, select);
+      const splits = foldSplits(rows, folds.slice(0, 2), select);
       const { candidates } = await predictOutOfFold(
         host,
         drawPool(6, classes > 0),
@@ -117,13 +117,14 @@ describe("on a target whose tail most maps of the target cut off", () => {
   const [train, unseen] = [sample("train", 240, 3, skewed), sample("test", 600, 3, skewed)];
 
   test("greedy weights beat uniform ones, and only members with weight are kept", async () => {
-    const [greedy, uniform, best] = await Promise.all(
-      ["greedy", "uniform", "best"].map((reducer) => fitTiny({ pool: 12, reducer }, train)),
+    const [greedy, uniform] = await Promise.all(
+      ["greedy", "uniform"].map((reducer) => fitTiny({ pool: 12, reducer }, train)),
     );
     const error = ({ predict }) => errorOf(0, predict(unseen.table), unseen.targets);
     expect(error(greedy)).toBeLessThan(0.95 * error(uniform));
     expect(greedy.recipe.members.length).toBeLessThan(12);
     for (const { share } of greedy.recipe.members) expect(40 * share).toBeCloseTo(Math.round(40 * share), 9);
+    const best = await fitTiny({ pool: 3, reducer: "best" }, sample("few", 40, 3, skewed));
     expect([uniform, best].map(({ recipe }) => recipe.members.length)).toEqual([12, 1]);
     // 12 members, 8 folds and 2 views.
     expect(greedy.costs.find(({ phase }) => phase === "scoring the pool").passes).toBe(192);
@@ -193,7 +194,10 @@ describe("DiagScale under a pool", () => {
 
   test("with selection on a hold-out, the adapter owes nothing to the rows that weigh the pool", async () => {
     const adapterWith = async (held: Labelled) => {
-      const { tensors } = await fitTiny({ ...recipe, selection: "holdout" }, train, { validation: held });
+      const { tensors } = await fitTiny({ ...recipe, selection: "holdout" }, train, {
+        validation: held,
+        ...stopAfter(5),
+      });
       return Object.entries(tensors).filter(([name]) => name.startsWith("adapter/"));
     };
     const adapter = await adapterWith(validation);

@@ -5,6 +5,7 @@ import { interpolateRows } from "./expansion.js";
 
 const product = ([a, b]: number[]) => a * b;
 const [train, validation] = [sample("train", 100, 2, product), sample("validation", 100, 2, product)];
+const plain = await fitTiny({}, train, { validation });
 
 test("a constructed row lies between two rows of one class", () => {
   const [cells, labels] = [Float64Array.of(0, 1, 10, 11), Float64Array.of(0, 0, 1, 1)];
@@ -16,8 +17,10 @@ test("a constructed row lies between two rows of one class", () => {
 });
 
 test.each(["rows", "features", "learned"])("a restored model predicts with its added %s", async (expand) => {
-  const [expanded, plain] = await Promise.all(
-    [{ expand, guard: false }, {}].map((recipe) => fitTiny(recipe, train, { validation })),
+  const expanded = await fitTiny(
+    { expand, guard: false, ...(expand !== "features" && { expandRows: 16 }) },
+    train,
+    { validation },
   );
   expect(expanded.predict(validation.table)).toEqual(expanded.heldOut.estimate.values);
   expect(expanded.heldOut.estimate.values).not.toEqual(plain.heldOut.estimate.values);

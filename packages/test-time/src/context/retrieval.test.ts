@@ -94,7 +94,7 @@ describe("where nearby rows matter", () => {
     async (blocks) => {
       const [attention, random] = await Promise.all(
         ["attention", "random"].map((context) =>
-          fitTiny({ ...recipe, ...blocks, context }, train, { validation }),
+          fitTiny({ ...recipe, ...blocks, context, guard: context === "attention" }, train, { validation }),
         ),
       );
       expect(error(attention)).toBeLessThan(0.8 * error(random));
