@@ -70,7 +70,9 @@ test("a classifier names the species", async () => {
 
 test("the wrong task for a target is refused, and the right one named", async () => {
   const options = { backbone: backbone("classifier"), engine };
-  await expect(fit(train, { ...options, target: "Species" })).rejects.toThrow("with --task classification");
+  await expect(fit(train, { ...options, target: "Species", task: "regression" })).rejects.toThrow(
+    "add --task classification",
+  );
   const measured = train.map((row, i) => ({ ...row, y: i / 7 }));
   await expect(fit(measured, { ...options, target: "y", task: "classification" })).rejects.toThrow(
     "leave out --task classification",
