@@ -23,13 +23,13 @@ export interface Design {
   readonly logarithm?: boolean;
 }
 
-const bins = (count: number): Layout => ({ embedding: "piecewise", embeddingSize: 8, bins: count });
-const cosine = (embeddingSize: number, frequencyScale: number): Layout => ({
+export const bins = (count: number): Layout => ({ embedding: "piecewise", embeddingSize: 8, bins: count });
+export const cosine = (embeddingSize: number, frequencyScale: number): Layout => ({
   embedding: "cosine",
   embeddingSize,
   frequencyScale,
 });
-const periodic = (frequencyScale: number): Layout => ({
+export const periodic = (frequencyScale: number): Layout => ({
   embedding: "periodic",
   embeddingSize: 4,
   frequencyScale,

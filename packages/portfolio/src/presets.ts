@@ -152,7 +152,7 @@ function memberOf(chosen: ChosenMember, preset: Chosen["preset"], task: Task, se
   });
 }
 
-export function sized(
+function sized(
   design: Design,
   widening: number,
   { rows, columns, logShift }: Size,

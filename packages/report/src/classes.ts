@@ -11,7 +11,7 @@ import { COLOUR, chart, diagonal, SHARE_SCALE } from "./chart.js";
 import { amount } from "./format.js";
 import { html, type Markup } from "./html.js";
 import { cell, table } from "./page.js";
-import type { ClassPredictions } from "./predictions.js";
+import type { ClassPredictions } from "./prediction-data.js";
 
 /** Lines and their colours; with more classes, only the hardest stand out. */
 const COLOURS = [COLOUR.accent, COLOUR.worse, COLOUR.better];

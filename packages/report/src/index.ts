@@ -9,6 +9,6 @@ export type { Cost } from "./cost.js";
 export type { ColumnImportance } from "./importances.js";
 export type { Member, MemberSummary } from "./learning.js";
 export { type Figures, type ModelReport, renderModel } from "./model.js";
-export type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./predictions.js";
+export type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./prediction-data.js";
 export { renderStudy, type StudyReport } from "./study.js";
 export type { Tuning } from "./tuning.js";

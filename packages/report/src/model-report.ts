@@ -6,7 +6,7 @@ import type { Model } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
 import { classPredictions } from "./classes.js";
 import type { Figures, ModelReport } from "./model.js";
-import type { ClassPredictions, NumericPredictions } from "./predictions.js";
+import type { ClassPredictions, NumericPredictions } from "./prediction-data.js";
 
 /** The levels of the central intervals whose coverage is drawn. */
 const LEVELS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95];

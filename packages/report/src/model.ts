@@ -4,7 +4,8 @@ import { type Content, html } from "./html.js";
 import { type ColumnImportance, importancesBody } from "./importances.js";
 import { learningBody, type MemberSummary, membersBody } from "./learning.js";
 import { page, warningList } from "./page.js";
-import { type ClassPredictions, type NumericPredictions, predictionsBody } from "./predictions.js";
+import type { ClassPredictions, NumericPredictions } from "./prediction-data.js";
+import { predictionsBody } from "./predictions.js";
 
 /** Figures by their labels, in the order in which they are shown. */
 export type Figures = Readonly<Record<string, number | string>>;

@@ -1,47 +1,11 @@
 /** A model's answers beside the truth. */
 import * as Plot from "@observablehq/plot";
 import { createGenerator } from "@quantab/core";
-import type { OperatingPoint } from "@quantab/evaluation";
 import { COLOUR, chart, charts, diagonal, SHARE_SCALE } from "./chart.js";
 import { classTables, curveCharts } from "./classes.js";
 import { amount, counted } from "./format.js";
 import { html, type Markup } from "./html.js";
-
-/** A share that the model claims, and the share that the rows bear out. */
-export interface CalibrationPoint {
-  /** An interval's level, or the mean probability of the likeliest class in a bin of rows. */
-  readonly claimed: number;
-  /** The share of targets within that interval, or of those rows whose class it is. */
-  readonly observed: number;
-  /** How many rows that share is of. */
-  readonly rows: number;
-}
-
-/** A number for each row. */
-export interface NumericPredictions {
-  /** Tells it from {@link ClassPredictions}. */
-  readonly task: "regression";
-  /** The targets. */
-  readonly actual: ArrayLike<number>;
-  /** The model's answers. */
-  readonly predicted: ArrayLike<number>;
-  /** For intervals of several levels. */
-  readonly calibration: readonly CalibrationPoint[];
-}
-
-/** A class for each row. */
-export interface ClassPredictions {
-  /** Tells it from {@link NumericPredictions}. */
-  readonly task: "classification";
-  /** The classes' names. */
-  readonly classes: readonly string[];
-  /** The number of rows of each actual class, by the class that the model gave them. */
-  readonly confusion: readonly (readonly number[])[];
-  /** For bins of rising confidence. */
-  readonly calibration: readonly CalibrationPoint[];
-  /** For each class, its ROC and precision-recall curves as its threshold falls; empty where it has none. */
-  readonly curves?: readonly (readonly OperatingPoint[])[];
-}
+import type { CalibrationPoint, ClassPredictions, NumericPredictions } from "./prediction-data.js";
 
 /** More dots would only hide each other, and the page would grow with the data. */
 const MOST_DOTS = 2000;
