@@ -260,6 +260,9 @@ importers:
       '@quantab/tensor':
         specifier: workspace:*
         version: link:../tensor
+      '@quantab/trees':
+        specifier: workspace:*
+        version: link:../trees
       crc-32:
         specifier: ^1.2.2
         version: 1.2.2
@@ -357,6 +360,9 @@ importers:
       '@quantab/training':
         specifier: workspace:*
         version: link:../training
+      '@quantab/trees':
+        specifier: workspace:*
+        version: link:../trees
     devDependencies:
       '@quantab/engine-native':
         specifier: workspace:*
@@ -562,6 +568,25 @@ importers:
         specifier: workspace:*
         version: link:../optimizers
 
+  packages/trees:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+    devDependencies:
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../engine-native
+
   tools:
     dependencies:
       '@arethetypeswrong/core':
@@ -615,6 +640,9 @@ importers:
       '@quantab/training':
         specifier: workspace:*
         version: link:../packages/training
+      '@quantab/trees':
+        specifier: workspace:*
+        version: link:../packages/trees
       '@tensorflow/tfjs-backend-wasm':
         specifier: 4.22.0
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)

@@ -140,8 +140,8 @@ export interface EstimatorMethods {
   readonly needsValidation?: boolean;
   /** Learns from a table. */
   fit(context: FitContext): Promise<Fitted>;
-  /** Rebuilds the model from what `fit` left. */
-  restore(stored: Stored, context: { readonly engine: Engine }): Predictor;
+  /** Rebuilds the model from what `fit` left. From a file, it is also given the schema that `checkEncoder` takes. */
+  restore(stored: Stored, context: { readonly engine: Engine; readonly schema?: object }): Predictor;
 }
 
 /** An estimator, with its options chosen. */

@@ -1,4 +1,4 @@
-/** A table after preprocessing: all that a network sees. Every number is finite. */
+/** A table after preprocessing: all that a network sees. Every number is finite, except a gap for trees. */
 export interface Inputs {
   /** How many rows there are. */
   readonly rows: number;

@@ -6,6 +6,7 @@
 
 #include "pool.h"
 #include "run.h"
+#include "trees/rounds.h"
 #include "values.h"
 
 namespace quantab {
@@ -74,18 +75,21 @@ napi_value runSync(const Values& js, Arguments args) {
   return js.from(run->outputs());
 }
 
-// A run off the event loop. If its JavaScript thread ends first, it is cancelled and reports to nobody.
+// A Run or Rounds off the event loop. If its JavaScript thread ends first, it is cancelled and reports to
+// nobody.
+template <class Job>
 struct Flight {
-  std::shared_ptr<Run> run;
+  std::shared_ptr<Job> run;
   std::exception_ptr failure;
   std::mutex mutex;
   napi_threadsafe_function callback = nullptr;
 };
 
+template <class Job>
 void land(napi_env env, napi_value callback, void*, void* data) {
   if (!env) return;
   const Values js(env);
-  Flight& flight = *static_cast<Flight*>(data);
+  Flight<Job>& flight = *static_cast<Flight<Job>*>(data);
   napi_value receiver = nullptr, results[2] = {};
   napi_get_undefined(env, &receiver);
   results[0] = results[1] = receiver;
@@ -104,23 +108,24 @@ void land(napi_env env, napi_value callback, void*, void* data) {
   napi_call_function(env, receiver, callback, 2, results, nullptr);
 }
 
+template <class Job>
 void abandon(napi_env, void* data, void*) {
-  const std::unique_ptr<std::shared_ptr<Flight>> owner(static_cast<std::shared_ptr<Flight>*>(data));
-  Flight& flight = **owner;
+  using Owner = std::shared_ptr<Flight<Job>>;
+  const std::unique_ptr<Owner> owner(static_cast<Owner*>(data));
+  Flight<Job>& flight = **owner;
   const std::lock_guard lock(flight.mutex);
   flight.callback = nullptr;
   flight.run->cancel();
 }
 
-napi_value start(const Values& js, Arguments args) {
-  // The pool joins its threads before it ends, so they need not own it.
-  Pool& pool = *js.object<Pool>(args[0], Type::pool);
-  const int threads = threadCount(js, args[4]);
-  const auto flight = std::make_shared<Flight>();
-  flight->run = prepareRun(js, args);
-  auto owner = std::make_unique<std::shared_ptr<Flight>>(flight);
-  check(napi_create_threadsafe_function(js.env, args[5], nullptr, js.from(std::string("quantab")), 0, 1,
-                                        owner.get(), abandon, nullptr, land, &flight->callback));
+// The pool joins its threads before it ends, so they need not own it.
+template <class Job>
+void launch(const Values& js, std::shared_ptr<Job> job, Pool& pool, int threads, napi_value done) {
+  const auto flight = std::make_shared<Flight<Job>>();
+  flight->run = job;
+  auto owner = std::make_unique<std::shared_ptr<Flight<Job>>>(flight);
+  check(napi_create_threadsafe_function(js.env, done, nullptr, js.from(std::string("quantab")), 0, 1,
+                                        owner.get(), abandon<Job>, nullptr, land<Job>, &flight->callback));
   owner.release();
   try {
     pool.submit(Pool::Priority::run, [flight, &pool, threads] {
@@ -137,11 +142,31 @@ napi_value start(const Values& js, Arguments args) {
     napi_release_threadsafe_function(flight->callback, napi_tsfn_release);
     throw;
   }
-  return js.from(Handle{Type::run, flight->run, 0});
+}
+
+napi_value start(const Values& js, Arguments args) {
+  const std::shared_ptr<Run> run = prepareRun(js, args);
+  launch(js, run, *js.object<Pool>(args[0], Type::pool), threadCount(js, args[4]), args[5]);
+  return js.from(Handle{Type::run, run, 0});
 }
 
 napi_value cancel(const Values& js, Arguments args) {
   js.object<Run>(args[0], Type::run)->cancel();
+  return nullptr;
+}
+
+napi_value createBooster(const Values& js, Arguments args) {
+  trees::Problem problem(js.doubles(args[0]), js.bytes(args[1]), js.doubles(args[2]), js.doubles(args[3]),
+                         js.doubles(args[4]), js.doubles(args[5]));
+  const Index bytes = problem.allRows * (2 * problem.columns + 16 * problem.outputs);
+  return js.from(Handle{Type::booster, std::make_shared<trees::Session>(std::move(problem)), bytes});
+}
+
+// From (pool, booster, rounds, threads, done).
+napi_value boost(const Values& js, Arguments args) {
+  const auto session = js.object<trees::Session>(args[1], Type::booster);
+  launch(js, std::make_shared<trees::Rounds>(session, js.whole(args[2])),
+         *js.object<Pool>(args[0], Type::pool), threadCount(js, args[3]), args[4]);
   return nullptr;
 }
 
@@ -181,6 +206,8 @@ NAPI_MODULE_INIT() {
       method<runSync>("runSync"),
       method<start>("start"),
       method<cancel>("cancel"),
+      method<createBooster>("createBooster"),
+      method<boost>("boost"),
   };
   napi_define_properties(env, exports, std::size(methods), methods);
   return exports;

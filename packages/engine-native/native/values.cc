@@ -15,6 +15,16 @@ void release(napi_env env, Handle& handle) {
   handle.object.reset();
 }
 
+template <class Item>
+std::vector<Item> copyOf(napi_env env, napi_value value, napi_typedarray_type wanted) {
+  napi_typedarray_type type;
+  std::size_t length;
+  void* data;
+  check(napi_get_typedarray_info(env, value, &type, &length, &data, nullptr, nullptr));
+  check(type == wanted ? napi_ok : napi_invalid_arg);
+  return {static_cast<Item*>(data), static_cast<Item*>(data) + length};
+}
+
 }  // namespace
 
 Index Values::whole(napi_value value) const {
@@ -44,12 +54,11 @@ std::vector<napi_value> Values::list(napi_value value) const {
 }
 
 std::vector<double> Values::doubles(napi_value value) const {
-  napi_typedarray_type type;
-  std::size_t length;
-  void* data;
-  check(napi_get_typedarray_info(env, value, &type, &length, &data, nullptr, nullptr));
-  check(type == napi_float64_array ? napi_ok : napi_invalid_arg);
-  return {static_cast<double*>(data), static_cast<double*>(data) + length};
+  return copyOf<double>(env, value, napi_float64_array);
+}
+
+std::vector<std::uint8_t> Values::bytes(napi_value value) const {
+  return copyOf<std::uint8_t>(env, value, napi_uint8_array);
 }
 
 std::shared_ptr<Buffer> Values::buffer(napi_value value) const {

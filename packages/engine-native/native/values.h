@@ -18,7 +18,7 @@ inline void check(napi_status status) {
 
 // What a JavaScript handle owns, until it is freed or collected.
 struct Handle {
-  enum class Type { buffer, executable, pool, run };
+  enum class Type { buffer, executable, pool, run, booster };
 
   Type type;
   std::shared_ptr<void> object;
@@ -36,6 +36,7 @@ class Values {
   std::string text(napi_value value) const;
   std::vector<napi_value> list(napi_value value) const;
   std::vector<double> doubles(napi_value value) const;
+  std::vector<std::uint8_t> bytes(napi_value value) const;
   // A handle's buffer, a copy of a Float32Array or an Int32Array, or nothing for null.
   std::shared_ptr<Buffer> buffer(napi_value value) const;
 

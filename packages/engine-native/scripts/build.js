@@ -64,9 +64,11 @@ function listUnits(version) {
   };
   const shared = filesIn("native", ".h");
   const vectorised = [...shared, ...filesIn("native/kernels", ".h")];
+  const withTrees = [...shared, ...filesIn("native/trees", ".h")];
   const common = ["-isystem", headers.include_dir, "-ftree-vectorize"];
   return [
-    ...filesIn("native", ".cc").map((source) => unit(source, "common", common, shared)),
+    ...filesIn("native", ".cc").map((source) => unit(source, "common", common, withTrees)),
+    ...filesIn("native/trees", ".cc").map((source) => unit(source, "trees", common, withTrees)),
     ...INSTRUCTION_SETS.filter(({ arch = options.arch }) => arch === options.arch).flatMap(
       ({ name, flags, only = /./ }) =>
         filesIn("native/kernels", ".cc")

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs this package's tests on an add-on built with AddressSanitizer and UBSan. Needs GCC on Linux.
+# Runs the tests of this package and of trees on an add-on built with AddressSanitizer and UBSan. Needs GCC on Linux.
 set -eu
 cd "$(dirname "$0")/../../.."
 export CXX="${CXX:-g++}"
@@ -10,4 +10,4 @@ node packages/engine-native/scripts/build.js --strict --sanitize --out "$QUANTAB
 # are none of our business.
 LD_PRELOAD="$($CXX -print-file-name=libasan.so) $($CXX -print-file-name=libstdc++.so)" \
   ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1 \
-  node_modules/.bin/vitest run --project quick packages/engine-native
+  node_modules/.bin/vitest run --project quick packages/engine-native packages/trees

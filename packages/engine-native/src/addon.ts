@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 /** Native memory. It is freed by `release`, or else when the handle is collected. */
-export interface Handle<Kind extends "pool" | "buffer" | "program" | "run"> {
+export interface Handle<Kind extends "pool" | "buffer" | "program" | "run" | "booster"> {
   readonly kind?: Kind;
 }
 
@@ -30,12 +30,29 @@ export interface Addon {
   clone(buffer: Handle<"buffer">): Handle<"buffer">;
   compile(words: Float64Array, instructionSet: string, bfloat16: boolean): Handle<"program">;
   /** A run in flight keeps what it uses. Releasing twice does nothing. */
-  release(handle: Handle<"buffer" | "program" | "run">): void;
+  release(handle: Handle<"buffer" | "program" | "run" | "booster">): void;
   runSync(...run: RunArguments): ArrayBuffer[];
   start(
     ...run: [...RunArguments, done: (error: Error | undefined, outputs: ArrayBuffer[]) => void]
   ): Handle<"run">;
   cancel(run: Handle<"run">): void;
+  /** Copies its arguments. */
+  createBooster(
+    settings: Float64Array,
+    cells: Uint8Array,
+    bins: Float64Array,
+    targets: Float64Array,
+    weights: Float64Array,
+    start: Float64Array,
+  ): Handle<"booster">;
+  /** The outputs are the arrays of `GrownTrees`, in order. */
+  boost(
+    pool: Handle<"pool">,
+    booster: Handle<"booster">,
+    rounds: number,
+    threads: number,
+    done: (error: Error | undefined, outputs: ArrayBuffer[]) => void,
+  ): void;
 }
 
 /** `QUANTAB_NATIVE_ADDON` names another build, such as one with sanitizers. */

@@ -1,6 +1,7 @@
 import { type DataType, type Shape, ShapeError } from "@quantab/tensor";
 import { type Computation, type Engine, type Program, showShape, sizeOf } from "@quantab/tensor/internal";
 import { type Handle, loadAddon } from "./addon.js";
+import { createBooster } from "./boosting.js";
 import { availableCores } from "./cores.js";
 import { compile } from "./program.js";
 import { claim, type NativeResident, narrow, typed } from "./resident.js";
@@ -72,6 +73,7 @@ export function createNativeEngine(options: NativeEngineOptions = {}): NativeEng
     instructionSet,
     instructionSets,
     compile: (computation) => compile(machine, computation),
+    createBooster: (problem) => createBooster(machine, problem),
     upload({ shape, data }) {
       if (data.length !== sizeOf(shape)) {
         throw new ShapeError(`${data.length} values do not fill the shape ${showShape(shape)}.`);

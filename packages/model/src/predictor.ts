@@ -16,6 +16,7 @@ import { blendEstimates } from "@quantab/ensembles/internal";
 import { objectives } from "@quantab/objectives";
 import { checkEncoder, type Schema } from "@quantab/preprocessing";
 import { type Engine, referenceEngine } from "@quantab/tensor/internal";
+import { trees } from "@quantab/trees";
 import { checked, type Ensemble, partsOf } from "./file.js";
 import { networkPredictor } from "./network-predictor.js";
 import { restoreNetworks } from "./networks.js";
@@ -23,7 +24,7 @@ import { changedPlugins, rebuild } from "./plugins.js";
 
 /** How a model is opened. */
 export interface LoadOptions {
-  /** Plugins that the model was fitted with, beyond the built-in objectives and trained backbones. */
+  /** Plugins that the model was fitted with, beyond the built-in objectives, trained backbones and trees. */
   readonly plugins?: readonly HasDefinition[];
   /**
    * Where the asynchronous methods run; by default, in plain TypeScript. A trained model's synchronous methods
@@ -44,7 +45,7 @@ export interface EnsemblePredictor extends Predictor {
 type PartPredictor = Predictor & { dispose?(): void };
 
 export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOptions): EnsemblePredictor {
-  const known = [...objectives, ...adaqrObjectives, ...backbones, ...(options.plugins ?? [])];
+  const known = [...objectives, ...adaqrObjectives, ...backbones, trees, ...(options.plugins ?? [])];
   const { engine, checkpoint } = options;
   const parts = partsOf(ensemble);
   const isPretrained = (spec?: PluginSpec): boolean => spec?.checkpoint !== undefined;
@@ -60,7 +61,7 @@ export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOp
       "estimator",
       checkpoint && isPretrained(spec) ? ({ ...spec, checkpoint } as PluginSpec) : spec,
     );
-    return checked(() => estimator.restore(stored, { engine: engine ?? referenceEngine() }));
+    return checked(() => estimator.restore(stored, { engine: engine ?? referenceEngine(), schema }));
   });
   const blended = (estimates: Estimate[]): Estimate =>
     blendEstimates(

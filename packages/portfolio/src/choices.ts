@@ -18,6 +18,7 @@ import {
 import { objectives } from "@quantab/objectives";
 import { optimizers } from "@quantab/optimizers";
 import { TRAINING_OPTIONS, type TrainingOptions } from "@quantab/training";
+import { trees } from "@quantab/trees";
 import type { Configuration, MemberChoice, PluginChoice, PresetName } from "./configuration.js";
 
 /** The built-in plugins that run anywhere. */
@@ -25,6 +26,7 @@ export const TRAINED_PLUGINS: readonly HasDefinition[] = [
   ...objectives,
   ...adaqrObjectives,
   ...backbones,
+  trees,
   ...optimizers,
 ];
 

@@ -77,11 +77,19 @@ function isSound({ rule, column, cardinality, table }: Feature, schema: Schema):
       const bounded = images.every((image) => Math.abs(image) < 10);
       return half >= 2 && Number.isInteger(half) && rises(knots) && rises(images) && bounded;
     }
+    case "phase":
+      return numbers.length === 1 && numbers[0] >= 1;
+    case "raw":
     case "clip":
       return numbers.length === 2 && numbers[1] > 0;
     default:
       return numbers.length === (rule === "binary" ? 2 : 0);
   }
+}
+
+/** The inputs of no rows, for an encoder that needs no checking. */
+export function layoutOf(encoder: Stored): Inputs {
+  return allocate(restoreFeatures(encoder), 0);
 }
 
 function allocate(features: readonly Feature[], rows: number): Inputs {

@@ -10,6 +10,10 @@ export const RULES = {
   curve: "value",
   /** An affine map under a smooth clip. The table holds the centre and the scale. */
   clip: "value",
+  /** For trees: an affine map that keeps a gap as NaN. The table holds the origin and the unit. */
+  raw: "value",
+  /** For trees: the share of a cycle that has passed, or NaN. The table holds its length. */
+  phase: "value",
   /** 1 for a gap, and otherwise 0. */
   gap: "value",
   yearSine: "value",
@@ -56,6 +60,10 @@ export function featureFunction({ rule, table }: Pick<Feature, "rule" | "table">
       return known(curve(table));
     case "clip":
       return known((value) => smoothClip((value - table[0]) / table[1]));
+    case "raw":
+      return (value) => Math.min(Math.max((value - table[0]) / table[1], -1e38), 1e38);
+    case "phase":
+      return (time) => time / table[0] - Math.floor(time / table[0]);
     case "gap":
       return (value) => Number(Number.isNaN(value));
     case "yearSine":

@@ -1,8 +1,9 @@
-/** Fits an encoder by one of the two recipes. */
+/** Fits an encoder by one of the recipes. */
 import type { Inputs, Stored, Table } from "@quantab/core";
 import { encode, storeFeatures } from "./encode.js";
 import { paperFeatures } from "./paper-recipe.js";
 import { practicalFeatures } from "./practical-recipe.js";
+import { treeFeatures } from "./trees-recipe.js";
 
 /** How columns become inputs. */
 export type EncoderOptions =
@@ -22,6 +23,12 @@ export type EncoderOptions =
       readonly numeric?: "quantile" | "robust" | "standard";
       /** How many of a category's levels keep a code of their own. Default 32. */
       readonly maxLevels?: number;
+    }
+  | {
+      /** For trees: numbers in their own order with gaps as NaN, calendar parts, codes and target means. */
+      readonly recipe: "trees";
+      /** How many of a category's levels keep a code of their own. */
+      readonly maxLevels: number;
     };
 
 /**
@@ -42,7 +49,15 @@ export function fitEncoder(
   const fitted =
     options.recipe === "paper"
       ? paperFeatures(features, options.binaryAsCategory ?? false)
-      : practicalFeatures(features, targets, options.numeric ?? "quantile", options.maxLevels ?? 32, classes);
+      : options.recipe === "trees"
+        ? treeFeatures(features, targets, options.maxLevels, classes)
+        : practicalFeatures(
+            features,
+            targets,
+            options.numeric ?? "quantile",
+            options.maxLevels ?? 32,
+            classes,
+          );
   const encoder = storeFeatures(fitted);
   const inputs = encode(features, encoder);
   for (const [place, feature] of fitted.filter(({ cardinality }) => cardinality === 0).entries()) {

@@ -1,6 +1,7 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
 
 export { describeClasses, holdsLabels, mentionClasses } from "./classes.js";
+export { layoutOf } from "./encode.js";
 export { type LabelledRows, readLabelled } from "./labelled.js";
 export { rankDistance } from "./leaks.js";
 export { asText } from "./levels.js";

@@ -70,7 +70,7 @@ export function practicalFeatures(
 }
 
 /** The cycles that the times move within, and go round more than once: a shorter stretch is only the trend again. */
-function calendarRules(times: Float64Array): Feature["rule"][] {
+export function calendarRules(times: Float64Array): Feature["rule"][] {
   const [first, last] = extremes(times);
   const days = (last - first) / DAY_MS;
   const rules: Feature["rule"][] = [];

@@ -1,4 +1,5 @@
 /** What it takes to run a traced computation. Every engine passes the same suite. */
+import type { Booster, BoostingProblem } from "./boosting.js";
 import type { Computation } from "./graph.js";
 import type { DataType, HostTensor } from "./node.js";
 import type { Shape } from "./shape.js";
@@ -46,6 +47,8 @@ export interface Engine {
   readonly threads: number;
   /** Plans a computation once, to be run many times. */
   compile(computation: Computation): Program;
+  /** A kernel for gradient-boosted trees. Without one, `@quantab/trees` grows the same in plain TypeScript. */
+  createBooster?(problem: BoostingProblem): Booster;
   /** Copies the values in. */
   upload(value: HostTensor): Resident;
   /** Copies the values out, as they stand at the call. */

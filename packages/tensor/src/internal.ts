@@ -1,4 +1,5 @@
 /** For engines and the packages that drive them. No public promise: it may change in any release. */
+export type { Booster, BoostingProblem, BoostingSettings, GrownTrees } from "./boosting.js";
 export { composite } from "./control.js";
 export type { Engine, Program, Resident, Run } from "./engine.js";
 export { erf, erfc } from "./erf.js";
