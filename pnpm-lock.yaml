@@ -170,6 +170,18 @@ importers:
         specifier: ^5.3.16
         version: 5.5.3
 
+  packages/embeddings:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/datasets':
+        specifier: workspace:*
+        version: link:../datasets
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+
   packages/engine-native:
     dependencies:
       '@quantab/tensor':
@@ -234,6 +246,18 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/linear:
+    dependencies:
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+
   packages/model:
     dependencies:
       '@quantab/adaqr':
@@ -251,6 +275,9 @@ importers:
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
+      '@quantab/linear':
+        specifier: workspace:*
+        version: link:../linear
       '@quantab/objectives':
         specifier: workspace:*
         version: link:../objectives
@@ -342,6 +369,9 @@ importers:
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
+      '@quantab/linear':
+        specifier: workspace:*
+        version: link:../linear
       '@quantab/model':
         specifier: workspace:*
         version: link:../model
@@ -394,6 +424,9 @@ importers:
       '@quantab/datasets':
         specifier: workspace:*
         version: link:../datasets
+      '@quantab/embeddings':
+        specifier: workspace:*
+        version: link:../embeddings
       '@quantab/engine-native':
         specifier: workspace:*
         version: link:../engine-native
@@ -619,6 +652,9 @@ importers:
       '@quantab/foundation':
         specifier: workspace:*
         version: link:../packages/foundation
+      '@quantab/linear':
+        specifier: workspace:*
+        version: link:../packages/linear
       '@quantab/model':
         specifier: workspace:*
         version: link:../packages/model

@@ -12,7 +12,7 @@ const ROWS = [
   ["core"],
   ["objectives", "adaqr", "backbones", "optimizers"],
   ["datasets", "preprocessing", "ensembles"],
-  ["evaluation", "trees"],
+  ["evaluation", "trees", "linear", "embeddings"],
   ["training", "model"],
   ["portfolio", "foundation"],
   ["test-time"],

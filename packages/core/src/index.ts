@@ -101,4 +101,4 @@ export {
   quantileOfSorted,
   standardScaling,
 } from "./statistics.js";
-export { type Column, type Row, selectRows, type Table, type Written } from "./table.js";
+export { type Column, type Row, selectRows, type Table, type Texts, type Written } from "./table.js";

@@ -11,8 +11,24 @@ export type Column = {
   /** Milliseconds since 1970 in UTC; NaN is a gap. */
   | { readonly kind: "date"; readonly values: Float64Array }
   /** Positions in `levels`; −1 is a gap. */
-  | { readonly kind: "text"; readonly codes: Int32Array; readonly levels: readonly string[] }
+  | {
+      readonly kind: "text";
+      readonly codes: Int32Array;
+      readonly levels: readonly string[];
+      /** Among a model's features: the cells themselves, where its schema reads their words. */
+      readonly texts?: Texts;
+    }
 );
+
+/** The cells of a feature whose words are read. Where the column's code is −1, the row has a gap whatever stands here. */
+export interface Texts {
+  /** Each text once. A selection of rows keeps them all. */
+  readonly distinct: readonly string[];
+  /** For each row, its position in `distinct`, or −1. */
+  readonly positions: Int32Array;
+  /** With a text model: its vector for each text, [distinct, width]. */
+  readonly embeddings?: { readonly width: number; readonly values: Float32Array };
+}
 
 /** How a file wrote the cells that became numbers and gaps. Quantab's readers make it; pass it on as it is. */
 export interface Written {
@@ -46,10 +62,12 @@ export function selectRows(table: Table, rows: ArrayLike<number>): Table {
   const columns = table.columns.map((column): Column => {
     const { written } = column;
     const forms = written?.forms && Uint16Array.from(rows, (row) => written.forms?.[row] ?? 0);
+    const texts = column.kind === "text" && column.texts;
     return {
       ...(column.kind === "text"
         ? { ...column, codes: takeRows(column.codes, rows) }
         : { ...column, values: takeRows(column.values, rows) }),
+      ...(texts && { texts: { ...texts, positions: takeRows(texts.positions, rows) } }),
       ...(forms && { written: { ...written, forms } }),
     };
   });

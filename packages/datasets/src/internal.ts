@@ -4,4 +4,5 @@ export { download, onHub } from "./download.js";
 export { readChunksKeeping } from "./files.js";
 export { formatRecords, type RecordFormat } from "./format-records.js";
 export type { KeptCell } from "./kept.js";
+export { cacheFolder } from "./loaders/cache.js";
 export { replaceFile } from "./replace-file.js";

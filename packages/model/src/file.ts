@@ -20,7 +20,7 @@ import type { GapEffects } from "./gaps.js";
 import type { PluginVersion } from "./plugins.js";
 import { readHeader, readTensors, writeSafetensors } from "./safetensors.js";
 import type { Summary } from "./summary.js";
-import { byFolder } from "./tensor-names.js";
+import { type Aliases, byFolder, withoutRepeats, withRepeats } from "./tensor-names.js";
 
 /** The format versions that are read. What changes after a release needs a new one. */
 const VERSIONS = ["1", "2"];
@@ -57,8 +57,9 @@ export function partsOf({ parts, estimator, state = null, tensors }: Ensemble): 
   return parts.map((part, i) => ({ ...part, tensors: folders.get(`part${i}`) ?? {} }));
 }
 
-export function writeModel({ tensors, ...description }: Contents): Uint8Array {
-  const model = JSON.stringify(description);
+export function writeModel({ tensors: all, ...description }: Contents): Uint8Array {
+  const { tensors, aliases } = description.parts ? withoutRepeats(all) : { tensors: all, aliases: undefined };
+  const model = JSON.stringify({ ...description, aliases });
   const checksum = checksumOf(model, tensors);
   return writeSafetensors(tensors, {
     format: "quantab",
@@ -83,7 +84,10 @@ export function readModel(bytes: Uint8Array): Contents {
   }
   const tensors = asModelError(() => readTensors(bytes, header));
   if (checksumOf(model, tensors) !== checksum) throw damaged("its checksum does not match");
-  return { ...checked(() => parseDescription(JSON.parse(model))), tensors };
+  return checked(() => {
+    const { aliases, ...description } = parseDescription(JSON.parse(model));
+    return { ...description, tensors: withRepeats(tensors, aliases) };
+  });
 }
 
 /** Runs something that reads a model's stored state, and blames the file if that fails. */
@@ -129,7 +133,7 @@ function checksumOf(model: string, tensors: HostTensors): string {
   return (sum >>> 0).toString(16);
 }
 
-function parseDescription(json: unknown): Omit<Contents, "tensors"> {
+function parseDescription(json: unknown): Omit<Contents, "tensors"> & { aliases?: Aliases } {
   const [text, number] = [z.string(), z.number()];
   const size = number.check(z.nonnegative());
   const estimator = z.optional(z.looseObject({ name: text }));
@@ -151,6 +155,7 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> {
           )
           .check(z.minLength(1)),
       ),
+      aliases: z.optional(z.record(text, text)),
       nonNegative: z.optional(z.boolean()),
       plugins: z.optional(z.array(z.strictObject({ kind: text, name: text, version: text }))),
       calibration: z.optional(

@@ -13,8 +13,10 @@ import {
 } from "@quantab/core";
 import { traceForward } from "@quantab/core/internal";
 import { blendEstimates } from "@quantab/ensembles/internal";
+import { linear } from "@quantab/linear";
 import { objectives } from "@quantab/objectives";
-import { checkEncoder, type Schema } from "@quantab/preprocessing";
+import { checkEncoder, type Embedder, type Schema } from "@quantab/preprocessing";
+import { withEmbeddings } from "@quantab/preprocessing/internal";
 import { type Engine, referenceEngine } from "@quantab/tensor/internal";
 import { trees } from "@quantab/trees";
 import { checked, type Ensemble, partsOf } from "./file.js";
@@ -33,6 +35,8 @@ export interface LoadOptions {
   readonly engine?: Engine;
   /** For a foundation model: its checkpoint, if that has moved. */
   readonly checkpoint?: string;
+  /** For a model that was fitted with a text model: what runs that. The loadModel of `quantab` brings its own. */
+  readonly embedder?: Embedder;
 }
 
 /** A {@link Predictor} whose hold on the engine can be given up before it is collected. */
@@ -45,8 +49,9 @@ export interface EnsemblePredictor extends Predictor {
 type PartPredictor = Predictor & { dispose?(): void };
 
 export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOptions): EnsemblePredictor {
-  const known = [...objectives, ...adaqrObjectives, ...backbones, trees, ...(options.plugins ?? [])];
+  const known = [...objectives, ...adaqrObjectives, ...backbones, trees, linear, ...(options.plugins ?? [])];
   const { engine, checkpoint } = options;
+  const { textModel } = schema;
   const parts = partsOf(ensemble);
   const isPretrained = (spec?: PluginSpec): boolean => spec?.checkpoint !== undefined;
   if (checkpoint && !parts.some(({ estimator }) => isPretrained(estimator))) {
@@ -71,8 +76,15 @@ export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOp
     );
   return {
     warnings: changedPlugins(ensemble.plugins ?? [], known),
-    estimate: (table, wanted) => blended(predictors.map((predictor) => predictor.estimate(table, wanted))),
-    async estimateAsync(table, wanted) {
+    estimate(table, wanted) {
+      if (textModel) {
+        const message = `This model embeds its text with ${textModel.name}, which cannot block. Use predictAsync.`;
+        throw new UsageError(message, { code: "needs_async" });
+      }
+      return blended(predictors.map((predictor) => predictor.estimate(table, wanted)));
+    },
+    async estimateAsync(rows, wanted) {
+      const table = textModel ? await withEmbeddings(rows, textModel, options.embedder) : rows;
       const estimates: Estimate[] = [];
       for (const predictor of predictors) estimates.push(await predictor.estimateAsync(table, wanted));
       return blended(estimates);

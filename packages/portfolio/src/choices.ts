@@ -15,6 +15,7 @@ import {
   UsageError,
   unknownName,
 } from "@quantab/core";
+import { linear } from "@quantab/linear";
 import { objectives } from "@quantab/objectives";
 import { optimizers } from "@quantab/optimizers";
 import { TRAINING_OPTIONS, type TrainingOptions } from "@quantab/training";
@@ -27,6 +28,7 @@ export const TRAINED_PLUGINS: readonly HasDefinition[] = [
   ...adaqrObjectives,
   ...backbones,
   trees,
+  linear,
   ...optimizers,
 ];
 

@@ -73,7 +73,10 @@ export async function fitModel(
     for (const offer of kept)
       for (const fold of folds) offer.folds[fold].addTo(assembly, offer.share / folds.length);
     const { ensemble, plugins } = assembly.finish(nonNegative && !literal);
-    return { ensemble, predictor: openEnsemble(ensemble, schema, { plugins, engine }) };
+    return {
+      ensemble,
+      predictor: openEnsemble(ensemble, schema, { plugins, engine, embedder: options.embedder }),
+    };
   };
 
   // Each fold's models predict the rows that they did not learn from, as the saved model would.

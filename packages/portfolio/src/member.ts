@@ -3,7 +3,7 @@ import type { Estimate, Labelled, PhaseCost, Progress, Table, Task, Warning } fr
 import type { LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { MemberSummary } from "@quantab/model";
 import type { Assembly } from "@quantab/model/internal";
-import type { Schema } from "@quantab/preprocessing";
+import type { Embedder, Schema } from "@quantab/preprocessing";
 import type { Engine } from "@quantab/tensor/internal";
 
 export interface Member {
@@ -29,6 +29,8 @@ export interface FitEnvironment {
   readonly task: LearningTask;
   readonly schema: Schema;
   readonly engine: Engine;
+  /** What the model embeds new text with, if its schema names a text model. */
+  readonly embedder?: Embedder;
   readonly seed: number;
   readonly threads?: number;
   /** Ends the work with the best model so far. */

@@ -16,6 +16,7 @@ import {
   type Schema,
   scaleOf,
 } from "./schema.js";
+import { conformText, readTexts } from "./text/cells.js";
 
 /** In training ranges beyond either end: a value past `warning` is reported, and one past `limit` is pulled in. */
 const REACH = { warning: 0.5, limit: 10 };
@@ -25,7 +26,8 @@ const REACH = { warning: 0.5, limit: 10 };
  *
  * Numbers and dates are finite or NaN: one far out of range is pulled in, with a warning. Numbers are divided by
  * their column's `scale`. A category's codes
- * index the schema's levels and one last level for anything unseen, and −1 is a gap.
+ * index the schema's levels and one last level for anything unseen, and −1 is a gap. A column whose words are read
+ * is such a category too, and has `texts`.
  */
 export function conform(
   table: Chunk,
@@ -41,6 +43,7 @@ export function conform(
   const columns = findFeatures(table, schema, warnings).map((source, position): Column => {
     const wanted = schema.columns[position];
     if (wanted.kind === "category") return conformCategory(source, wanted, reading, warnings);
+    if (wanted.kind === "text") return conformText(source, wanted, reading.gaps);
     if (wanted.kind === "number") warnings.push(...otherUnits(source, wanted, reading));
     const values =
       wanted.kind === "date"
@@ -98,7 +101,7 @@ function conformCategory(
   if (unseen.length > 0) {
     const more = unseen.length > 3 ? ` and ${unseen.length - 3} more` : "";
     const rows = rowsWhere(codes, (code) => code === schema.levels.length, reading.firstRow);
-    const message = `Column ${JSON.stringify(name)} holds ${unseen.slice(0, 3).map(quote).join(", ")}${more}, which training did not see. The prediction goes without it in ${rows.phrase}.`;
+    const message = `Column ${JSON.stringify(name)} holds ${unseen.slice(0, 3).map(quote).join(", ")}${more}, which training did not see. The prediction goes ${schema.text ? "by the words alone" : "without it"} in ${rows.phrase}.`;
     warnings.push(warn("unseen_category", name, message, rows));
   }
   if (respelled.length > 0) {
@@ -106,7 +109,13 @@ function conformCategory(
     const message = `Column ${JSON.stringify(name)} has other digits than training in ${rows.phrase}. Each is taken for the label of equal value, such as ${quote(levels[codes[respelled[0]]])}.`;
     warnings.push(warn("respelled_category", name, message, rows));
   }
-  return { name, kind: "text", codes, levels };
+  return {
+    name,
+    kind: "text",
+    codes,
+    levels,
+    ...(schema.text && { texts: readTexts(source, reading.gaps) }),
+  };
 }
 
 function otherUnits(

@@ -1,7 +1,8 @@
 /** Finds rows that are copies of each other. Held out, a copy of a training row would be predicted from memory. */
-import type { Labelled } from "@quantab/core";
+import type { Column, Labelled } from "@quantab/core";
 import { concatenate } from "@quantab/core/internal";
 import { mix } from "@quantab/tensor/internal";
+import { hashesOf } from "./text/cells.js";
 
 type Cells = Float64Array | Int32Array;
 
@@ -24,9 +25,7 @@ export function findCopies(parts: readonly Labelled[]): Int32Array | undefined {
   const rows = targets.length;
   const sources = parts[0].table.columns;
   const columns = sources.map((_, position) =>
-    join(
-      parts.map(({ table }) => table.columns[position]).map((c) => (c.kind === "text" ? c.codes : c.values)),
-    ),
+    join(parts.map(({ table }) => cellsOf(table.columns[position]))),
   );
   const features = equalRows(columns, rows);
   if (features.distinct === rows) return undefined;
@@ -51,6 +50,15 @@ export function findCopies(parts: readonly Labelled[]): Int32Array | undefined {
   // A handful of distinct rows cannot be shared out among folds.
   const units = copies.reduce((count, first, row) => count + Number(first < 0 || first === row), 0);
   return units >= 5 && units < rows ? copies : undefined;
+}
+
+/** A column of text has one code for all texts that do not recur, so those are told apart by their hashes. */
+function cellsOf(column: Column): Cells {
+  if (column.kind !== "text") return column.values;
+  const { codes, texts, levels } = column;
+  if (!texts) return codes;
+  const hashes = hashesOf(texts.distinct);
+  return codes.map((code, row) => (code === levels.length - 1 ? hashes[texts.positions[row]] : code));
 }
 
 /** For each row, the first that equals it in every column, and how many do. */

@@ -1,7 +1,8 @@
 /** Stores an encoder, checks it and applies it. */
-import type { Inputs, Stored, Table } from "@quantab/core";
+import type { Inputs, Json, Stored, Table } from "@quantab/core";
 import { type Feature, featureFunction, RULES } from "./features.js";
-import { damaged, HUGE, type Schema } from "./schema.js";
+import { type ColumnSchema, damaged, HUGE, isWorded, type Schema } from "./schema.js";
+import { addedBy, restoreText, storeText, type TextEncoder, withText } from "./text/columns.js";
 
 /** A feature in a model file: its rule, column, cardinality and the length of its table. */
 type Entry = [rule: Feature["rule"], column: number, cardinality: number, size: number];
@@ -9,8 +10,8 @@ type Entry = [rule: Feature["rule"], column: number, cardinality: number, size: 
 /** Tables of values need float64, as times do; the long ones, of levels, do not. */
 const TENSORS = { value: Float64Array, level: Float32Array } as const;
 
-/** The features as a model file holds them: a line each, and their tables end to end. */
-export function storeFeatures(features: readonly Feature[]): Stored {
+/** The features as a model file holds them: a line each, and their tables end to end. Beside them is what reads text. */
+export function storeFeatures(features: readonly Feature[], text?: TextEncoder): Stored {
   const tensors = Object.entries(TENSORS).map(([name, Values]) => {
     const own = features.filter(({ rule }) => RULES[rule] === name);
     const data = new Values(own.reduce((size, { table }) => size + table.length, 0));
@@ -22,10 +23,16 @@ export function storeFeatures(features: readonly Feature[]): Stored {
     return [name, { shape: [data.length], data }] as const;
   });
   const entries = features.map((f): Entry => [f.rule, f.column, f.cardinality, f.table.length]);
+  const ofText = text && storeText(text);
   return {
-    state: { features: entries },
-    tensors: Object.fromEntries(tensors.filter(([, { data }]) => data.length > 0)),
+    state: { features: entries, ...(ofText && { text: ofText.state }) },
+    tensors: { ...Object.fromEntries(tensors.filter(([, { data }]) => data.length > 0)), ...ofText?.tensors },
   };
+}
+
+function textOf({ state, tensors }: Stored): TextEncoder | undefined {
+  const own = (state as { text?: Json } | null)?.text;
+  return own === undefined ? undefined : restoreText({ state: own, tensors });
 }
 
 function restoreFeatures({ state, tensors }: Stored): Feature[] {
@@ -50,22 +57,28 @@ function restoreFeatures({ state, tensors }: Stored): Feature[] {
  */
 export function checkEncoder(encoder: Stored, schema: Schema): Inputs {
   const features = restoreFeatures(encoder);
-  if (!features.every((feature) => isSound(feature, schema))) throw damaged("preprocessing");
+  const text = textOf(encoder);
+  const columns = [...schema.columns];
+  for (const { column, embedded } of text?.readers ?? []) {
+    const fits = columns[column] && isWorded(columns[column]) && embedded === (schema.textModel?.width ?? 0);
+    if (!fits) throw damaged("preprocessing");
+  }
+  if (text) columns.push(...new Array(addedBy(text)).fill({ name: "", kind: "number" }));
+  if (!features.every((feature) => isSound(feature, columns[feature.column]))) throw damaged("preprocessing");
   return allocate(features, 0);
 }
 
-function isSound({ rule, column, cardinality, table }: Feature, schema: Schema): boolean {
-  const source = schema.columns[column];
+function isSound({ rule, cardinality, table }: Feature, source?: ColumnSchema): boolean {
+  const levels =
+    source?.kind === "text" ? (source.recurring ?? []) : source?.kind === "category" && source.levels;
   const numbers = Array.from(table);
-  if (!source || (source.kind === "category") !== (rule === "lookup")) return false;
+  if (!source || !!levels !== (rule === "lookup")) return false;
   if (!numbers.every((value) => Math.abs(value) <= 1e3 * HUGE)) return false;
   const rises = (values: number[]): boolean => values.every((value, i) => i === 0 || value > values[i - 1]);
-  if (source.kind === "category") {
+  if (levels) {
     const valid = (value: number): boolean =>
       cardinality === 0 || (Number.isInteger(value) && value >= 0 && value <= cardinality);
-    return (
-      numbers.length === source.levels.length + 2 && cardinality <= numbers.length && numbers.every(valid)
-    );
+    return numbers.length === levels.length + 2 && cardinality <= numbers.length && numbers.every(valid);
   }
   if (cardinality !== (rule === "weekday" ? 7 : rule === "binary" ? 2 : 0)) return false;
   switch (rule) {
@@ -106,18 +119,29 @@ function allocate(features: readonly Feature[], rows: number): Inputs {
 
 type Compiled = Feature & { readonly apply: (cell: number) => number };
 
-const compiled = new WeakMap<Stored, Compiled[]>();
+const compiled = new WeakMap<Stored, { steps: Compiled[]; text?: TextEncoder }>();
+
+function compile(encoder: Stored): { steps: Compiled[]; text?: TextEncoder } {
+  const known = compiled.get(encoder) ?? {
+    steps: restoreFeatures(encoder).map((feature) => ({ ...feature, apply: featureFunction(feature) })),
+    text: textOf(encoder),
+  };
+  compiled.set(encoder, known);
+  return known;
+}
 
 /** Rows are encoded in blocks, so that the row-major output stays in the cache while its columns are filled. */
 const BLOCK_ROWS = 1024;
 
 /** The inputs of a conformed table. Each row's inputs depend on that row alone. */
 export function encode(features: Table, encoder: Stored): Inputs {
-  let steps = compiled.get(encoder);
-  if (!steps) {
-    steps = restoreFeatures(encoder).map((feature) => ({ ...feature, apply: featureFunction(feature) }));
-    compiled.set(encoder, steps);
-  }
+  const { text } = compile(encoder);
+  return encodeColumns(text ? withText(features, text) : features, encoder);
+}
+
+/** As {@link encode}, for a table that already has the columns which its text adds. */
+export function encodeColumns(features: Table, encoder: Stored): Inputs {
+  const { steps } = compile(encoder);
   const inputs = allocate(steps, features.rows);
   for (let start = 0; start < features.rows; start += BLOCK_ROWS) {
     const end = Math.min(start + BLOCK_ROWS, features.rows);

@@ -1,9 +1,13 @@
 /** Fits an encoder by one of the recipes. */
 import type { Inputs, Stored, Table } from "@quantab/core";
-import { encode, storeFeatures } from "./encode.js";
+import { encodeColumns, storeFeatures } from "./encode.js";
 import { paperFeatures } from "./paper-recipe.js";
 import { practicalFeatures } from "./practical-recipe.js";
+import { fitText } from "./text/columns.js";
 import { treeFeatures } from "./trees-recipe.js";
+
+/** The principal components that all of a table's text gives. */
+const TEXT_COMPONENTS = 24;
 
 /** How columns become inputs. */
 export type EncoderOptions =
@@ -33,10 +37,11 @@ export type EncoderOptions =
 
 /**
  * Fits an encoder to conformed training rows. Train on the `inputs` that it returns, not on `encode` of the same
- * rows: here a row's target mean leaves out that row's own target. With `classes`, targets are positions among so many.
+ * rows: here a row's target means and text scores leave out that row's own target.
+ * With `classes`, targets are positions among so many.
  */
 export function fitEncoder(
-  features: Table,
+  table: Table,
   targets: Float64Array,
   options: EncoderOptions,
   classes = 0,
@@ -46,6 +51,7 @@ export function fitEncoder(
   /** Of the training rows. */
   inputs: Inputs;
 } {
+  const { text, table: features } = fitText({ table, targets }, classes, TEXT_COMPONENTS);
   const fitted =
     options.recipe === "paper"
       ? paperFeatures(features, options.binaryAsCategory ?? false)
@@ -58,8 +64,8 @@ export function fitEncoder(
             options.maxLevels ?? 32,
             classes,
           );
-  const encoder = storeFeatures(fitted);
-  const inputs = encode(features, encoder);
+  const encoder = storeFeatures(fitted, text);
+  const inputs = encodeColumns(features, encoder);
   for (const [place, feature] of fitted.filter(({ cardinality }) => cardinality === 0).entries()) {
     feature.inTraining?.forEach((value, row) => {
       inputs.numeric[row * inputs.numericCount + place] = value;

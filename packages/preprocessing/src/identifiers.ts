@@ -9,8 +9,13 @@ const COUNTER =
 /** What the readers, pandas and R call an index that was saved without a name. */
 const UNNAMED = /^(column 1|Unnamed: \d+(\.\d+)?|__index_level_\d+__|\.\.\.1|)$/;
 
-function wordsOf(name: string): string {
+/** A column's name as lower-case words. */
+export function wordsOf(name: string): string {
   return tidy(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_-]|\.(?=.)/g, " ")).toLowerCase();
+}
+
+export function namesIdentifier(name: string): boolean {
+  return IDENTIFIER.test(wordsOf(name));
 }
 
 /** True if the values go 0, 1, 2, … or 1, 2, 3, … in the order of the rows. */
@@ -40,10 +45,10 @@ export function numericIdentifier(name: string, values: Float64Array): string | 
   return named && distinct >= Math.max(10, 0.95 * sorted.length) ? "it is an identifier" : undefined;
 }
 
-/** Why a column of labels is an identifier or free text, if it is. `filled` counts its rows that are no gap. */
+/** Why a column of labels with no words to read is an identifier, if it is. `filled` counts its rows that are no gap. */
 export function textIdentifier(name: string, levels: readonly string[], filled: number): string | undefined {
-  if (filled < 10 && !IDENTIFIER.test(wordsOf(name))) return undefined;
+  if (filled < 10 && !namesIdentifier(name)) return undefined;
   const long = levels.reduce((total, level) => total + level.length, 0) > 40 * levels.length;
-  if (long && levels.length > filled / 2) return "it is free text";
+  if (long && levels.length > filled / 2) return "most rows have a long value of their own";
   return levels.length > 0.9 * filled ? "nearly every row has its own value" : undefined;
 }

@@ -21,4 +21,7 @@ export {
   type DayOrder,
   type NumberSchema,
   type Schema,
+  type TextModelSchema,
+  type TextSchema,
 } from "./schema.js";
+export type { Embedder } from "./text/embed.js";

@@ -133,12 +133,12 @@ describe("dropping", () => {
       "Unnamed: 0: it counts the rows",
       "customerId: it is an identifier",
       "token: nearly every row has its own value",
-      "review: it is free text",
       "blank: it is empty",
       "remark: it is empty but for one row",
       "same: it is constant",
     ]);
     expect(schema.columns.map(({ name }) => name)).toEqual([
+      "review",
       "year",
       "dose",
       "price_index",

@@ -19,6 +19,8 @@ import {
 } from "./numbers.js";
 import { parseDate } from "./parse-date.js";
 import { type ColumnSchema, type DateSchema, HUGE, type NumberSchema, type Schema } from "./schema.js";
+import { describeText, readTexts } from "./text/cells.js";
+import { isProse, kindOfText } from "./text/infer.js";
 
 /** What the user says about the columns. Names are matched as {@link findColumn} matches them. */
 export interface SchemaOptions {
@@ -26,7 +28,9 @@ export interface SchemaOptions {
   readonly exclude: readonly string[];
   /** Columns that are categories, whatever they look like. */
   readonly categorical: readonly string[];
-  /** Follows the paper's protocol, in which no column is dropped as an identifier. */
+  /** Columns that are text, whatever they look like. */
+  readonly text?: readonly string[];
+  /** Follows the paper's protocol, in which no column is dropped as an identifier, and none is taken for text. */
   readonly literal?: boolean;
   /** Further spellings of a gap, such as "-999". The schema keeps them. */
   readonly gaps?: readonly string[];
@@ -60,12 +64,13 @@ const SHORT_SCALE = 12;
 const ORDINARY = { least: 1e-6, most: 1e18 };
 
 /**
- * Types each column as a number, a date or a category, and drops those that are empty, constant or identifiers.
+ * Types each column as a number, a date, a category or text, and drops those that are empty, constant or identifiers.
  * Stray text in a column of numbers or dates is an error that names the row.
  */
 export function inferSchema(table: Table, options: SchemaOptions): InferredSchema {
   const excluded = new Set(options.exclude.map((name) => findColumn(table, name, "ignored")));
   const categorical = new Set(options.categorical.map((name) => findColumn(table, name, "categorical")));
+  const text = new Set(options.text?.map((name) => findColumn(table, name, "text")));
   const columns: ColumnSchema[] = [];
   const dropped: InferredSchema["dropped"] = [];
   const warnings: Warning[] = [];
@@ -75,20 +80,56 @@ export function inferSchema(table: Table, options: SchemaOptions): InferredSchem
   );
   for (const column of table.columns) {
     if (excluded.has(column)) continue;
-    const forced = categorical.has(column);
-    const keep = forced || options.literal === true;
     const doubts: Warning[] = [];
-    const quantities = forced ? undefined : quantitiesOf(withGaps(column, gaps), doubts);
-    const result = quantities
-      ? describeQuantities(quantities, keep, doubts)
-      : describeLabels(column.name, readFeatureLabels(column, gaps, writesNa), keep);
+    const told = {
+      category: categorical.has(column),
+      text: text.has(column),
+      literal: options.literal === true,
+    };
+    const result = describe(column, told, gaps, writesNa, doubts);
     if (typeof result === "string") dropped.push({ name: column.name, reason: result });
     else {
       columns.push(result);
-      warnings.push(...doubts);
+      if (result.kind !== "text") warnings.push(...doubts);
     }
   }
   return { schema: { columns, reading: 2, ...(gaps.length > 0 && { gaps }) }, dropped, warnings };
+}
+
+/** The column's schema, or the reason to drop it. */
+function describe(
+  column: Column,
+  told: Record<"category" | "text" | "literal", boolean>,
+  gaps: readonly string[],
+  writesNa: boolean,
+  doubts: Warning[],
+): ColumnSchema | string {
+  const { name } = column;
+  const keep = told.category || told.literal;
+  if (!told.category && (told.text || (!keep && column.kind === "text" && isProse(column.levels)))) {
+    const texts = readTexts(column, gaps);
+    const useless = saysNothing(
+      texts.positions.length,
+      countFilled(texts.positions),
+      texts.distinct.length > 1,
+    );
+    return useless ?? describeText(name, texts);
+  }
+  const quantities = told.category ? undefined : quantitiesOf(withGaps(column, gaps), doubts);
+  if (quantities) return describeQuantities(quantities, keep, doubts);
+
+  const { codes, levels } = readFeatureLabels(column, gaps, writesNa);
+  const filled = countFilled(codes);
+  const useless = saysNothing(codes.length, filled, levels.length > 1);
+  if (useless) return useless;
+  const wording = told.text ? "labels" : told.literal ? undefined : kindOfText(name, levels, filled);
+  if (wording === "text" && !told.category) return describeText(name, readTexts(column, gaps));
+  const reason = keep ? undefined : textIdentifier(name, levels, filled);
+  return reason ?? { name, kind: "category", levels, ...(wording && { text: true }) };
+}
+
+function countFilled(codes: Int32Array): number {
+  return codes.reduce((count, code) => count + Number(code >= 0), 0);
 }
 
 function quantitiesOf(column: Column, warnings: Warning[]): Quantities | undefined {
@@ -239,19 +280,6 @@ function findScale(values: Float64Array): number {
   const sizes = values.map(Math.abs).filter((size) => size > 0 && size < Infinity);
   const typical = great > 0 ? sizes.sort()[counted >> 1] : most;
   return 2 ** Math.min(Math.floor(Math.log2(typical)), 1023);
-}
-
-/** The column's schema, or the reason to drop it. */
-function describeLabels(
-  name: string,
-  { codes, levels }: ReturnType<typeof readFeatureLabels>,
-  keep: boolean,
-): ColumnSchema | string {
-  const filled = codes.reduce((count, code) => count + Number(code >= 0), 0);
-  const reason =
-    saysNothing(codes.length, filled, levels.length > 1) ??
-    (keep ? undefined : textIdentifier(name, levels, filled));
-  return reason ?? { name, kind: "category", levels };
 }
 
 /** Why a column tells no rows apart, if so. One value among gaps does, unless it is a lone remark. */

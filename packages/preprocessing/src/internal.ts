@@ -2,11 +2,21 @@
 
 export { describeClasses, holdsLabels, mentionClasses } from "./classes.js";
 export { layoutOf } from "./encode.js";
+export { featureFunction } from "./features.js";
 export { type LabelledRows, readLabelled } from "./labelled.js";
 export { rankDistance } from "./leaks.js";
 export { asText } from "./levels.js";
+export { calendarRules } from "./practical-recipe.js";
 export { type InferredTask, type Prepared, prepare } from "./prepare.js";
+export { isWorded } from "./schema.js";
 export { screen } from "./screen.js";
+export { type Block, blockOf, type Design, multiply, range } from "./sparse/design.js";
+export { logLoss, outputsOf, probabilitiesOf, squaredLoss } from "./sparse/losses.js";
+export { type Problem, solve, solvePath } from "./sparse/solve.js";
+export { finish, finishAsync, type Steps } from "./sparse/steps.js";
 export { describeTarget, readClassTargets, readNumericTargets, type TargetRules } from "./target.js";
+export { learnText } from "./text/columns.js";
+export { withEmbeddings } from "./text/embed.js";
+export { blocksOf, fitReaders, type Reader, restoreReaders, storeReaders, widthsOf } from "./text/readers.js";
 export { withoutTotals } from "./totals.js";
 export { findWild } from "./wild.js";

@@ -31,6 +31,7 @@ export interface ColumnRoles {
   readonly group?: string;
   readonly ignore?: readonly string[];
   readonly categorical?: readonly string[];
+  readonly text?: readonly string[];
   readonly gaps?: readonly string[];
 }
 
@@ -84,6 +85,7 @@ export function prepare<Rules extends TargetRules>(
   const inferred = inferSchema(table, {
     exclude: [target.name, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
     categorical: named("categorical", categorical),
+    text: named("text", options.text ?? []),
     literal,
     gaps,
   });

@@ -53,10 +53,32 @@ export type CategorySchema = {
   readonly kind: "category";
   /** The labels in training, sorted, each in its most frequent spelling. */
   readonly levels: readonly string[];
+  /** Present if the labels' words are read too, as those of job titles are. */
+  readonly text?: true;
+};
+
+/** A column of sentences or phrases. It keeps none of them. */
+export type TextSchema = {
+  /** As the training table spelled it. */
+  readonly name: string;
+  /** What the column holds. */
+  readonly kind: "text";
+  /** Where whole texts recur, so that the column is a category too: their hashes. */
+  readonly recurring?: readonly number[];
+};
+
+/** The pretrained model whose sentence embeddings a model needs. */
+export type TextModelSchema = {
+  /** Its name on the Hugging Face hub, or its folder. */
+  readonly name: string;
+  /** The length of its vectors. */
+  readonly width: number;
+  /** The start of its vector for a fixed sentence, which tells it from another model. */
+  readonly probe: readonly number[];
 };
 
 /** What one column means. */
-export type ColumnSchema = NumberSchema | DateSchema | CategorySchema;
+export type ColumnSchema = NumberSchema | DateSchema | CategorySchema | TextSchema;
 
 /** The columns that a model uses. */
 export type Schema = {
@@ -71,6 +93,8 @@ export type Schema = {
   readonly gaps?: readonly string[];
   /** How a numeric target was written. */
   readonly target?: NumberSchema;
+  /** What embeds the columns of text, if anything does. */
+  readonly textModel?: TextModelSchema;
 };
 
 /** What the reading of one table's cells depends on, beside each column's schema. */
@@ -111,13 +135,22 @@ export function checkSchema(value: unknown): Schema {
     kind: z.literal("date"),
     first: z.optional(z.enum(["day", "month"])),
   });
-  const category = z.strictObject({ name, kind: z.literal("category"), levels: texts });
+  const category = z.strictObject({
+    name,
+    kind: z.literal("category"),
+    levels: texts,
+    text: z.optional(z.literal(true)),
+  });
+  const text = z.strictObject({ name, kind: z.literal("text"), recurring: z.optional(z.array(z.int())) });
   const { data, error } = z
     .strictObject({
-      columns: z.array(z.discriminatedUnion("kind", [number, date, category])),
+      columns: z.array(z.discriminatedUnion("kind", [number, date, category, text])),
       reading: z.optional(z.literal(2)),
       gaps: z.optional(texts),
       target: z.optional(number),
+      textModel: z.optional(
+        z.strictObject({ name, width: z.int().check(z.positive()), probe: z.array(z.number()) }),
+      ),
     })
     .safeParse(value);
   const keys = error?.issues.flatMap((issue) => (issue.code === "unrecognized_keys" ? issue.keys : [])) ?? [];
@@ -132,9 +165,14 @@ export function checkSchema(value: unknown): Schema {
 }
 
 function hasSoundRange(column: ColumnSchema): boolean {
-  if (column.kind === "category") return true;
+  if (column.kind === "category" || column.kind === "text") return true;
   const { low, high } = column;
   return low <= high && Math.max(-low, high) / scaleOf(column) <= HUGE;
+}
+
+/** Whether a column's words are read. */
+export function isWorded(column: ColumnSchema): boolean {
+  return column.kind === "text" || (column.kind === "category" && column.text === true);
 }
 
 /** What a column's values are divided by. */

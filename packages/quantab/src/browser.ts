@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { unknownName } from "@quantab/core";
+import { UsageError, unknownName } from "@quantab/core";
 import type { Rows } from "@quantab/model";
 import { referenceEngine } from "@quantab/tensor/internal";
 import { type FreshModel, fitOn, type Platform, readRows } from "./fit/fit.js";
@@ -11,6 +11,9 @@ import type { FitOptions } from "./fit/options.js";
 
 const BROWSER: Platform<Rows> = {
   read: readRows,
+  embedder() {
+    throw new UsageError('The option "textModel" needs Node.', { code: "bad_option", option: "textModel" });
+  },
   async startEngine({ engine = "tfjs-wasm" }) {
     if (typeof engine === "object") return { engine, warnings: [] };
     if (engine === "reference") return { engine: referenceEngine(), warnings: [] };

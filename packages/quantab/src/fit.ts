@@ -1,5 +1,6 @@
 import { readTable } from "@quantab/datasets";
 import type { Rows } from "@quantab/model";
+import { lazyEmbedder } from "./embedder.js";
 import { resolveEngine } from "./engines.js";
 import { writeWhole } from "./files.js";
 import { type FreshModel, fitOn, type Platform, readRows } from "./fit/fit.js";
@@ -15,6 +16,8 @@ export interface FittedModel extends FreshModel {
 const NODE: Platform<string | Rows> = {
   read: (source, { sheet, encoding }) =>
     typeof source === "string" ? readTable(source, { sheet, encoding }) : readRows(source),
+  embedder: ({ textModel, threads, signal }, onProgress) =>
+    lazyEmbedder({ textModel, threads, signal, onProgress }),
   startEngine: ({ engine, threads }) => resolveEngine(engine, threads),
 };
 

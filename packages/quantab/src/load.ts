@@ -1,15 +1,20 @@
 import { createNativeEngine } from "@quantab/engine-native";
 import { type LoadOptions, loadModel as loadPortably, type Model } from "@quantab/model";
 import type { Engine } from "@quantab/tensor/internal";
+import { lazyEmbedder } from "./embedder.js";
 import { withBuiltIns } from "./registry.js";
 
 /**
  * Opens a model file's bytes. Unlike the `loadModel` of `@quantab/model`, it also knows the foundation models, and
- * its engine is by default the native one, where that was built.
+ * its engine is by default the native one, where that was built. `textModel` says where the text model of such a fit
+ * now is: a folder, or a name on the Hugging Face hub, which it may then download.
  */
-export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Model {
-  const { plugins, engine = nativeIfBuilt() } = options;
-  return loadPortably(bytes, { ...options, engine, plugins: withBuiltIns(plugins) });
+export function loadModel(
+  bytes: Uint8Array | ArrayBuffer,
+  options: LoadOptions & { readonly textModel?: string } = {},
+): Model {
+  const { plugins, textModel, engine = nativeIfBuilt(), embedder = lazyEmbedder({ textModel }) } = options;
+  return loadPortably(bytes, { ...options, engine, embedder, plugins: withBuiltIns(plugins) });
 }
 
 function nativeIfBuilt(): Engine | undefined {

@@ -63,6 +63,8 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
   const {
     target,
     categorical,
+    text,
+    textModel,
     ignore,
     gaps,
     weight,
@@ -93,7 +95,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     .name;
   const ranges = { ...narrowed(partsOf(config, plugins, posed), config), ...search };
   // The sheet and the encoding are no settings: a study knows its data by the hash of what was read.
-  const settings = { target, categorical, ignore, gaps, weight, time, group, task };
+  const settings = { target, categorical, text, textModel, ignore, gaps, weight, time, group, task };
   const fitWith = (chosen: Config, limits: Pick<FitOptions, "threads" | "signal">): Promise<FittedModel> =>
     fit(tables[0], { ...settings, ...chosen, validation: tables[1], seed, plugins, engine, ...limits });
   /** The best model of this call, which need not be fitted again; or, failing any, one that was cut short. */

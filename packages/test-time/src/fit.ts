@@ -118,6 +118,9 @@ export async function fitRecipe(family: Family, asked: Recipe, context: FitConte
             ]
           : []),
         ...outcome.notes,
+        ...(train.table.columns.some((column) => column.kind === "text" && column.texts)
+          ? ["It reads no words: to it, a column of text is a category of the texts that recur."]
+          : []),
         `The model file holds ${deployment.context.table.rows} training rows, which are the model's context.`,
       ],
       warnings,

@@ -17,7 +17,7 @@ export interface Cached<Value> extends Remote {
 }
 
 /** `$QUANTAB_CACHE`, or `quantab` in the user's cache folder. */
-function cacheFolder(): string {
+export function cacheFolder(): string {
   const { QUANTAB_CACHE, XDG_CACHE_HOME } = process.env;
   return QUANTAB_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "quantab");
 }

@@ -3,6 +3,7 @@ import type { Inputs, Labelled, Pack, Stored, Table } from "@quantab/core";
 import { corrected } from "@quantab/core/internal";
 import { blend } from "@quantab/ensembles";
 import { conform, type EncoderOptions, encode, fitEncoder } from "@quantab/preprocessing";
+import { learnText } from "@quantab/preprocessing/internal";
 import {
   type Recipe,
   type Split,
@@ -36,6 +37,7 @@ export function networkMember(design: NetworkDesign): Member {
     weighted: true,
     cost: recipes.length * training.epochs * (training.epochSteps || 1) || Infinity,
     async learn(fold, { engine, signal, key, threads, schema, task, onEpoch, inspect }) {
+      await learnText(fold.train, task.classes?.length ?? 0, signal);
       const split = encoded(fold, design.encoder, task.classes?.length);
       const inspected = new WeakMap<Table, Inputs>();
       const inputsOf = (rows: Table): Inputs => {

@@ -2,10 +2,11 @@
 import { listNames } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
+import { isWorded } from "@quantab/preprocessing/internal";
 import { aligned, figure } from "./print.js";
 
 const SEEN = "stopping and selection saw these rows, so new ones may score worse";
-const KINDS = { number: "Numbers", category: "Categories", date: "Dates" };
+const KINDS = { number: "Numbers", category: "Categories", date: "Dates", text: "Text" };
 
 export function describeClasses({ classes }: Model): string[] {
   return classes ? [`${figure(classes.length)} classes: ${listNames(classes)}`] : [];
@@ -13,9 +14,19 @@ export function describeClasses({ classes }: Model): string[] {
 
 export function describeColumns({ schema }: Model): string[] {
   return Object.entries(KINDS).flatMap(([kind, title]) => {
-    const names = schema.columns.filter((column) => column.kind === kind).map(({ name }) => name);
+    const names = schema.columns
+      .filter((column) => (kind === "text" ? isWorded(column) : column.kind === kind))
+      .map(({ name }) => name);
     return names.length > 0 ? `${title}: ${listNames(names)}` : [];
   });
+}
+
+export function describeTextModel({ schema: { textModel } }: Model): string[] {
+  if (!textModel) return [];
+  return [
+    `Text is also embedded with ${textModel.name}. Serving needs that model, the package @huggingface/transformers, ` +
+      "and predictAsync in place of the methods that block.",
+  ];
 }
 
 export function describeDropped({ summary: { dropped } }: Model): string[] {

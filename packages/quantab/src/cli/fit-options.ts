@@ -35,6 +35,8 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
   }
   return {
     ...{ target, validation: val, categorical, ignore, weight, time, group, engine, threads, backbone },
+    text: flags.text,
+    textModel: flags.textModel,
     gaps: flags.gaps,
     sheet: flags.sheet,
     encoding: flags.encoding,

@@ -1,7 +1,13 @@
 import { QuantabError } from "@quantab/core";
 import { type FittedModel, fit } from "../fit.js";
 import { spareCheckpoint } from "./checkpoints.js";
-import { describeClasses, describeColumns, describeDropped, describeError } from "./describe.js";
+import {
+  describeClasses,
+  describeColumns,
+  describeDropped,
+  describeError,
+  describeTextModel,
+} from "./describe.js";
 import { fitOptionsOf } from "./fit-options.js";
 import type { FitFlags } from "./flags.js";
 import { aligned, figure, print, printWarnings } from "./print.js";
@@ -60,6 +66,7 @@ export function printFit(model: FittedModel, path: string): void {
     "",
     ...describeColumns(model),
     ...describeDropped(model),
+    ...describeTextModel(model),
     "",
     ...describeError(model),
     ...(shown.length > 0

@@ -7,6 +7,7 @@ export interface PluginFlags {
 
 export interface ModelFlags extends PluginFlags {
   readonly checkpoint?: string;
+  readonly textModel?: string;
   readonly engine?: string;
   readonly threads?: number;
 }
@@ -28,6 +29,7 @@ export interface FitFlags extends ModelFlags, TableFlags {
   readonly seed?: number;
   readonly timeLimit?: number;
   readonly categorical?: readonly string[];
+  readonly text?: readonly string[];
   readonly ignore?: readonly string[];
   readonly gaps?: readonly string[];
   readonly weight?: string;
@@ -84,7 +86,11 @@ function addEngineFlags(command: Command): Command {
   return command
     .option("--engine <name>", "where to compute (default: the fastest that loads)")
     .option("--threads <n>", "how many threads to use (default: all)", count)
-    .option("--checkpoint <file>", "a foundation model's weights");
+    .option("--checkpoint <file>", "a foundation model's weights")
+    .option(
+      "--text-model <name>",
+      "a pretrained model that embeds text, from the Hugging Face hub or a folder",
+    );
 }
 
 /** {@link TableFlags}, for every command that reads a table. */
@@ -111,6 +117,7 @@ export function addFitFlags(command: Command): Command {
     .option("--preset <name>", "fast, default, best, or paper for the published protocol")
     .option("--time-limit <seconds>", "end by then, with the best model so far", seconds)
     .option("--categorical <a,b>", "columns that are categories, whatever they look like", names)
+    .option("--text <a,b>", "columns that are text, whatever they look like", names)
     .option("--ignore <a,b>", "columns that are no features", names)
     .option("--gaps <a,b>", "further spellings of a gap, such as -999", names)
     .option("--weight <column>", "how much each row counts")

@@ -2,7 +2,7 @@ import { listNames } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import type { ColumnSchema } from "@quantab/preprocessing";
-import { describeClasses, describeDropped, describeError } from "./describe.js";
+import { describeClasses, describeDropped, describeError, describeTextModel } from "./describe.js";
 import type { ModelFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { aligned, figure, print, printJson } from "./print.js";
@@ -26,6 +26,7 @@ export async function runInspect(
       "  ",
     ),
     ...describeDropped(model),
+    ...describeTextModel(model),
     ...(members.length > 0
       ? [
           "",
@@ -41,8 +42,10 @@ export async function runInspect(
 }
 
 function rangeOf(column: ColumnSchema): string {
+  if (column.kind === "text")
+    return `words${column.recurring ? `, and ${figure(column.recurring.length)} texts that recur` : ""}`;
   if (column.kind === "category")
-    return `${figure(column.levels.length)} levels: ${listNames(column.levels, 4)}`;
+    return `${column.text ? "words, and " : ""}${figure(column.levels.length)} levels: ${listNames(column.levels, 4)}`;
   const show =
     column.kind === "number" ? figure : (time: number): string => new Date(time).toISOString().slice(0, 10);
   return `${show(column.low)} to ${show(column.high)}`;

@@ -1,5 +1,6 @@
 import { isQuantabError } from "@quantab/core";
 import { loadModel, type Model } from "@quantab/model";
+import { lazyEmbedder } from "../embedder.js";
 import { resolveEngine } from "../engines.js";
 import { readBytes } from "../files.js";
 import { withBuiltIns } from "../registry.js";
@@ -13,8 +14,13 @@ export async function openModelFile(path: string, flags: ModelFlags): Promise<Mo
   const plugins = withBuiltIns(await loadPlugins(flags.plugin));
   const { engine, warnings } = await resolveEngine(flags.engine, flags.threads);
   printWarnings(warnings);
+  const embedder = lazyEmbedder({
+    textModel: flags.textModel,
+    threads: flags.threads,
+    onProgress: ({ notice }) => notice && process.stderr.write(`${notice}\n`),
+  });
   try {
-    const model = loadModel(bytes, { plugins, engine, checkpoint: flags.checkpoint });
+    const model = loadModel(bytes, { plugins, engine, embedder, checkpoint: flags.checkpoint });
     printWarnings(model.warnings);
     return model;
   } catch (error) {

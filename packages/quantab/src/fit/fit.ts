@@ -5,9 +5,11 @@ import type { Example } from "@quantab/evaluation";
 import { inferTask, type LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { Model, Rows } from "@quantab/model";
 import { choose, fitModel } from "@quantab/portfolio/internal";
+import type { Embedder } from "@quantab/preprocessing";
 import { type Prepared, prepare, screen } from "@quantab/preprocessing/internal";
 import type { Engine } from "@quantab/tensor/internal";
 import { checkOptions, type FitOptions } from "./options.js";
+import { withTextModel } from "./text-model.js";
 
 /** A model fresh from `fit`. */
 export interface FreshModel extends Model {
@@ -21,9 +23,12 @@ export interface FreshModel extends Model {
   readonly costs: readonly PhaseCost[];
 }
 
+type Report = (progress: Omit<Progress, "elapsedMs">) => void;
+
 /** What differs between Node and a browser. */
 export interface Platform<Source> {
   read(source: Source, options: FitOptions<Source>): Promise<{ table: Table; warnings: readonly Warning[] }>;
+  embedder(options: Pick<FitOptions, "textModel" | "threads" | "signal">, report?: Report): Embedder;
   startEngine(options: FitOptions<Source>): Promise<{ engine: Engine; warnings: readonly Warning[] }>;
 }
 
@@ -41,19 +46,22 @@ export async function fitOn<Source>(
   checkOptions(options);
   const { seed = 0, timeLimitMs, threads, onProgress, onEpoch: inspect } = options;
   const chosen = choose(options, options.plugins);
-  const report = (progress: Omit<Progress, "elapsedMs">): void =>
-    onProgress?.({ ...progress, elapsedMs: performance.now() - began });
+  const report: Report = (progress) => onProgress?.({ ...progress, elapsedMs: performance.now() - began });
 
   const { engine, warnings: ofEngine } = await platform.startEngine(options);
   report({ phase: "reading" });
-  const prepared = await readTables(platform, data, options, chosen.preset === "paper");
+  let prepared = await readTables(platform, data, options, chosen.preset === "paper");
+  if (options.textModel)
+    prepared = await withTextModel(prepared, options.textModel, platform.embedder(options, report));
+  // The model gets an embedder of its own, which the fit's signal and progress do not reach.
+  const embedder = prepared.schema.textModel && platform.embedder({ threads });
   options.signal?.throwIfAborted();
   report({ phase: "starting" });
 
   const leftMs = timeLimitMs && Math.max(0, TRAINING_SHARE * timeLimitMs - (performance.now() - began));
   const { signal, deadline } = withDeadline(options.signal, leftMs);
   const { model, warnings, ...rest } = await fitModel(prepared, chosen, {
-    ...{ engine, seed, threads, signal, report, inspect },
+    ...{ engine, seed, threads, signal, report, inspect, embedder },
     timeLimitMs: leftMs,
   });
   // Reading the deadline here also keeps it alive: Node 20 collects a timeout that only AbortSignal.any holds.

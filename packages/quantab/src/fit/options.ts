@@ -23,6 +23,10 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly validation?: Source;
   /** Columns that are categories, whatever they look like. */
   readonly categorical?: readonly string[];
+  /** Columns that are text, whatever they look like. */
+  readonly text?: readonly string[];
+  /** Embeds the text with this pretrained model too: a name on the Hugging Face hub, which is downloaded, or a folder. */
+  readonly textModel?: string;
   /** Columns that are no features. */
   readonly ignore?: readonly string[];
   /** Further spellings of a gap, such as "-999". The model stores them. */
@@ -89,6 +93,8 @@ const OPTIONS: Record<keyof FitOptions, Rule> = {
   ...CONFIGURATION,
   validation: ["a path or an array of rows", z.union([text, z.custom(Array.isArray), object])],
   categorical: COLUMNS,
+  text: COLUMNS,
+  textModel: ["a text model's name or folder", text.check(z.minLength(1))],
   ignore: COLUMNS,
   gaps: ['a list of texts, such as ["-999"]', texts],
   sheet: ["a sheet's name", text],

@@ -1,0 +1,6 @@
+/**
+ * Sentence embeddings from a pretrained model, in Node. It needs the optional `@huggingface/transformers`.
+ *
+ * @module
+ */
+export { type EmbedderOptions, textEmbedder } from "./embedder.js";

@@ -1,0 +1,209 @@
+/**
+ * Text as further columns of numbers, which any recipe then treats as it does the table's own: each text's length and
+ * principal components, and a linear model's scores from all the texts of a row.
+ */
+import { type Column, createGenerator, type Labelled, type Stored, type Table } from "@quantab/core";
+import * as z from "zod/mini";
+import { damaged } from "../schema.js";
+import { type Block, multiply, multiplyLines, range } from "../sparse/design.js";
+import { principalDirections } from "../sparse/principal.js";
+import { finish, finishAsync, Once, type Steps } from "../sparse/steps.js";
+import {
+  blocksOf,
+  fitReaders,
+  type Reader,
+  restoreReaders,
+  storeReaders,
+  textsOf,
+  weightsOf,
+  widthsOf,
+} from "./readers.js";
+import { fitScores, MOST_SCORES, type Scores } from "./scores.js";
+
+/** The leading principal directions of one block. */
+interface Basis {
+  readonly count: number;
+  /** [width, count], or its first rows. */
+  readonly directions: Float32Array;
+}
+
+/** All that is learnt from text. */
+export interface TextEncoder {
+  readonly readers: readonly Reader[];
+  /** For each block, with how many of its components become columns. */
+  readonly bases: readonly (Basis & { readonly used: number })[];
+  readonly scores?: Omit<Scores, "outOfFold">;
+}
+
+/** The components that are found for a block. */
+const MOST_COMPONENTS = 32;
+/** Directions are found from at most this many texts, and kept for this many n-grams. */
+const BASIS = { lines: 4000, terms: 8192 };
+
+const fits = new Once<{ readers: Reader[]; bases: Basis[]; scores?: Scores }>();
+const bases = new Once<Basis>();
+const projections = new Once<Float32Array>();
+
+function fit(train: Labelled, classes: number, signal?: AbortSignal): ReturnType<typeof fits.for> {
+  const { table, targets } = train;
+  return fits.for(table, targets, function* () {
+    const readers = yield* fitReaders(table, classes);
+    const blocks: Block[] = [];
+    const found: Basis[] = [];
+    for (const reader of readers) {
+      for (const block of yield* blocksOf(table, reader)) {
+        const lines = textsOf(table, reader.column).distinct.length;
+        blocks.push(block);
+        found.push(yield* basisOf(block, lines));
+        yield* componentsOf(block, lines, found[found.length - 1]);
+      }
+    }
+    const scores = yield* fitScores({ rows: table.rows, blocks }, train, classes, signal);
+    return { readers, bases: found, scores };
+  });
+}
+
+/** The array that a block's matrix is known by. */
+function keyOf({ matrix }: Block): object {
+  return matrix.kind === "dense" ? matrix.values : matrix;
+}
+
+function basisOf(block: Block, lines: number): Steps<Basis> {
+  return bases.for(keyOf(block), BASIS, function* () {
+    const sample = createGenerator("basis").permutation(lines).slice(0, BASIS.lines).sort();
+    const { directions, count } = yield* principalDirections(block.matrix, sample, MOST_COMPONENTS);
+    return { count, directions: Float32Array.from(directions.subarray(0, BASIS.terms * count)) };
+  });
+}
+
+/** [lines, count] */
+function componentsOf(block: Block, lines: number, { directions, count }: Basis): Steps<Float32Array> {
+  return projections.for(keyOf(block), directions, function* () {
+    const weights = weightsOf(directions, block.matrix.width * count);
+    const [all, components] = [range(lines), new Float32Array(lines * count)];
+    for (let start = 0; start < lines; start += 1024) {
+      components.set(
+        multiplyLines(block.matrix, all.subarray(start, start + 1024), weights, count),
+        start * count,
+      );
+      yield;
+    }
+    return components;
+  });
+}
+
+function hasText({ columns }: Table): boolean {
+  return columns.some((column) => column.kind === "text" && column.texts);
+}
+
+/**
+ * Does the long part of fitting any encoder to these rows, which all their encoders share, and leaves the event loop
+ * free. The signal cuts it short.
+ */
+export async function learnText(train: Labelled, classes: number, signal?: AbortSignal): Promise<void> {
+  if (hasText(train.table)) await finishAsync(fit(train, classes, signal));
+}
+
+/**
+ * Learns from the text of training rows, if they have any. The table that it gives has the further columns, with scores
+ * that leave out each row's own target. Its blocks share `components` columns between them.
+ */
+export function fitText(
+  train: Labelled,
+  classes: number,
+  components: number,
+): { text?: TextEncoder; table: Table } {
+  if (!hasText(train.table)) return { table: train.table };
+  const { readers, bases, scores } = finish(fit(train, classes));
+  const share = Math.ceil(components / bases.length);
+  const text = {
+    readers,
+    bases: bases.map((basis) => ({ ...basis, used: Math.min(basis.count, share) })),
+    scores: scores && { outputs: scores.outputs, weights: scores.weights },
+  };
+  return { text, table: withText(train.table, text, scores?.outOfFold) };
+}
+
+/** The table with the further columns after its own. Each row's values depend on that row alone. */
+export function withText(
+  table: Table,
+  { readers, bases, scores }: TextEncoder,
+  outOfFold?: Float64Array,
+): Table {
+  const { rows } = table;
+  const columns: Column[] = [...table.columns];
+  const add = (value: (row: number) => number): void => {
+    const values = new Float64Array(rows);
+    for (let row = 0; row < rows; row++) values[row] = value(row);
+    columns.push({ name: "", kind: "number", values });
+  };
+  const blocks: Block[] = [];
+  for (const reader of readers) {
+    const { distinct, positions } = textsOf(table, reader.column);
+    add((row) => (positions[row] < 0 ? 0 : Math.log1p(distinct[positions[row]].length)));
+    for (const block of finish(blocksOf(table, reader))) {
+      const basis = bases[blocks.push(block) - 1];
+      const components = finish(componentsOf(block, distinct.length, basis));
+      for (let k = 0; k < basis.used; k++)
+        add((row) => (positions[row] < 0 ? 0 : components[positions[row] * basis.count + k]));
+    }
+  }
+  if (scores) {
+    const { outputs: K, weights } = scores;
+    const values = outOfFold ?? multiply({ rows, blocks }, weightsOf(weights, weights.length), K);
+    for (let k = 0; k < K; k++) add((row) => values[row * K + k]);
+  }
+  return { rows, columns };
+}
+
+/** How many columns {@link withText} adds. */
+export function addedBy({ readers, bases, scores }: TextEncoder): number {
+  return bases.reduce((total, { used }) => total + used, readers.length + (scores?.outputs ?? 0));
+}
+
+export function storeText({ readers, bases, scores }: TextEncoder): Stored {
+  const { state, tensors } = storeReaders(readers);
+  const flat = (data: Float32Array): Stored["tensors"][string] => ({ shape: [data.length], data });
+  return {
+    state: {
+      readers: state,
+      bases: bases.map(({ count, used }) => [count, used]),
+      scores: scores?.outputs ?? 0,
+    },
+    tensors: {
+      ...tensors,
+      ...Object.fromEntries(bases.map(({ directions }, i) => [`textBasis${i}`, flat(directions)])),
+      ...(scores && { textScores: flat(scores.weights) }),
+    },
+  };
+}
+
+export function restoreText({ state, tensors }: Stored): TextEncoder {
+  const upTo = (most: number): z.ZodMiniInt => z.int().check(z.nonnegative(), z.maximum(most));
+  const { data } = z
+    .strictObject({
+      readers: z.unknown(),
+      bases: z.array(z.tuple([upTo(MOST_COMPONENTS), upTo(MOST_COMPONENTS)])),
+      scores: upTo(MOST_SCORES),
+    })
+    .safeParse(state);
+  const readers = restoreReaders(data?.readers, tensors);
+  const widths = readers.flatMap(widthsOf);
+  if (data?.bases.length !== widths.length) throw damaged("preprocessing");
+  const checked = (name: string, length: number, least: number): Float32Array => {
+    const values = tensors[name]?.data;
+    if (values?.length !== least) throw damaged("preprocessing");
+    weightsOf(values, length);
+    return values as Float32Array;
+  };
+  const size = data.scores * widths.reduce((total, width) => total + width, 1);
+  return {
+    readers,
+    bases: data.bases.map(([count, used], i) => ({
+      count,
+      used: Math.min(used, count),
+      directions: checked(`textBasis${i}`, widths[i] * count, Math.min(widths[i], BASIS.terms) * count),
+    })),
+    scores: size > 0 ? { outputs: data.scores, weights: checked("textScores", size, size) } : undefined,
+  };
+}
