@@ -1,7 +1,7 @@
 /** The contract of a model that owns its preprocessing and its way of fitting: any member that is no network. */
 import type { Engine } from "@quantab/tensor/internal";
 import { UsageError, type Warning } from "./errors.js";
-import type { Json, Options } from "./options.js";
+import type { Json, Options, OptionValues } from "./options.js";
 import type { HostTensors } from "./parameter.js";
 import { definePlugin, type Plugin, type PluginFactory, type PluginSource } from "./plugin.js";
 import type { Table } from "./table.js";
@@ -122,6 +122,11 @@ export interface Fitted extends Stored {
     /** Whether they also chose the model, which flatters its error. */
     readonly seen?: boolean;
   };
+  /**
+   * Options that fix what the validation rows decided, such as a number of rounds. With them it can learn again from all
+   * rows, and is then given no validation rows. Without them, an estimator that needs such rows is not refitted.
+   */
+  readonly settled?: OptionValues;
   /** By phase. They differ from run to run, so they are not saved. */
   readonly costs?: readonly PhaseCost[];
   /** Lines for `fit` and `inspect` to show, such as the recipe and its cost. */

@@ -2,7 +2,7 @@
 
 export { nameRows } from "./errors.js";
 export { concatenate } from "./inputs.js";
-export { sampleRows, takeLabelled } from "./labelled.js";
+export { joinLabelled, sampleRows, takeLabelled } from "./labelled.js";
 export {
   type Correction,
   corrected,

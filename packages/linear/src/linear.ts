@@ -147,6 +147,7 @@ function* fit(choices: Choices, { train, validation, classes, signal }: FitConte
   return {
     ...stored,
     heldOut: { estimate, targets: validation?.targets ?? new Float64Array() },
+    settled: { penalty },
     notes: [],
     warnings: [],
   };

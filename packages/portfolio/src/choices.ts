@@ -45,21 +45,23 @@ export interface ChosenMember {
 
 export interface Chosen extends ChosenMember {
   readonly preset: PresetName;
+  readonly refit?: boolean;
   readonly members?: readonly (ChosenMember | "preset")[];
 }
 
 export function choose(configuration: Configuration, plugins: readonly HasDefinition[] = []): Chosen {
-  const { preset = "default", members } = configuration;
+  const { preset = "default", members, refit } = configuration;
   if (!PRESETS.includes(preset)) throw unknownName("preset", preset, PRESETS);
   const known = [...TRAINED_PLUGINS, ...plugins];
   const shared = chooseMember(configuration, known);
-  if (!members) return { preset, ...shared };
+  if (!members) return { preset, refit, ...shared };
   if (configuration.backbone) {
     const message = 'Give "backbone" for one model, or "members" for an ensemble, and not both.';
     throw new UsageError(message, { code: "bad_option", option: "members" });
   }
   return {
     preset,
+    refit,
     ...shared,
     members: members.map((member) => (member === "preset" ? member : chooseMember(member, known, shared))),
   };

@@ -34,6 +34,11 @@ export interface Configuration {
   readonly training?: Partial<TrainingOptions>;
   /** The candidates of the ensemble, in place of the preset's. The entry "preset" stands for those. */
   readonly members?: readonly (MemberChoice | "preset")[];
+  /**
+   * Whether the selected members learn again from all rows. By default they do with a time, and under "default" and "best"
+   * on a table that is too large for folds; never with validation rows of your own, or under "paper".
+   */
+  readonly refit?: boolean;
   /** Decides every draw. Default 0. */
   readonly seed?: number;
 }

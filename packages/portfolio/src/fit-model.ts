@@ -1,4 +1,4 @@
-/** The one path from clean rows to a model: folds, members, selection, calibration. */
+/** The one path from clean rows to a model: folds, members, selection, calibration, refit. */
 import {
   createGenerator,
   DataError,
@@ -9,7 +9,7 @@ import {
   UsageError,
   type Warning,
 } from "@quantab/core";
-import { concatenate, takeLabelled } from "@quantab/core/internal";
+import { concatenate, joinLabelled, takeLabelled } from "@quantab/core/internal";
 import type { Example } from "@quantab/evaluation";
 import type { HeldOut, LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
@@ -24,8 +24,9 @@ import {
 import type { Prepared } from "@quantab/preprocessing/internal";
 import type { Chosen } from "./choices.js";
 import { cutFolds } from "./folds.js";
-import type { FitEnvironment, FoldRows } from "./member.js";
+import type { AddTo, FitEnvironment, FoldRows } from "./member.js";
 import { type Candidate, portfolioOf } from "./presets.js";
+import { refitAll } from "./refit.js";
 import { select } from "./select.js";
 import { summarise } from "./summary.js";
 import { trainAll } from "./train.js";
@@ -50,7 +51,13 @@ export async function fitModel(
   const { engine, seed, signal } = options;
   if (schema.columns.length === 0 && train.targets.some((value) => value !== train.targets[0]))
     throw noFeatures(prepared);
-  const { candidates, folds: count, mostWeights, literal } = portfolioOf(chosen, prepared, seed);
+  const {
+    candidates,
+    folds: count,
+    mostWeights,
+    literal,
+    refits: byDefault,
+  } = portfolioOf(chosen, prepared, seed);
   for (const candidate of candidates) checkCandidate(candidate, prepared);
   const cut = cutFolds(prepared, count, seed);
   const { offers, warnings: ofTraining } = await trainAll(candidates, cut.folds, {
@@ -67,11 +74,16 @@ export async function fitModel(
     .filter(({ share }) => share > 0);
   const reached = [...kept[0].folds.keys()];
 
-  /** The selected members' models from some folds, which count equally. */
-  const assemble = (folds: readonly number[]): { ensemble: Ensemble; predictor: EnsemblePredictor } => {
+  /** The selected members' refits, or else their models from some folds, which count equally. */
+  const assemble = (
+    folds: readonly number[],
+    refits: readonly (AddTo | undefined)[] = [],
+  ): { ensemble: Ensemble; predictor: EnsemblePredictor } => {
     const assembly = createAssembly();
-    for (const offer of kept)
-      for (const fold of folds) offer.folds[fold].addTo(assembly, offer.share / folds.length);
+    for (const [i, offer] of kept.entries()) {
+      const models = refits[i] ? [refits[i]] : folds.map((fold) => offer.folds[fold].addTo);
+      for (const addTo of models) addTo(assembly, offer.share / models.length);
+    }
     const { ensemble, plugins } = assembly.finish(nonNegative && !literal);
     return {
       ensemble,
@@ -98,15 +110,29 @@ export async function fitModel(
   }
   const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal });
 
-  const { ensemble, predictor } = assemble(reached);
+  const { refits, warnings: ofRefit } =
+    (chosen.refit ?? byDefault) && cut.folds[0].validation
+      ? await refitAll(
+          kept.map(({ folds }) => folds[0]),
+          validation ? joinLabelled(train, validation) : train,
+          { ...options, task, schema },
+        )
+      : { refits: [], warnings: [] };
+  // A split in time has models of an earlier day, which serve only to choose and to calibrate.
+  const { ensemble, predictor } = assemble(prepared.times ? [0] : reached, refits);
   const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
   const gaps = await measureGaps(train, task, signal?.aborted ? undefined : probe);
+  const chose = summarise(task, candidates, cut, offers, selection);
   const summary = {
     preset: chosen.preset,
     seed,
     rows: train.targets.length,
     dropped,
-    ...summarise(task, candidates, cut, offers, selection),
+    ...chose,
+    notes: [
+      ...chose.notes,
+      ...(refits.some(Boolean) ? ["The selected members then learnt again, from all rows."] : []),
+    ],
     validationError: selection.error * calibrated.errorRatio,
   };
   const { target, classes } = task;
@@ -120,7 +146,7 @@ export async function fitModel(
       { target, classes, schema, ...ensemble, ...calibrated.stored, gaps, summary },
       predictor,
     ),
-    warnings: [...ofTraining, ...ofMembers, ...ofError, ...calibrated.warnings],
+    warnings: [...ofTraining, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
     examples: calibrated.examples,
     costs: kept.flatMap(({ folds }) => folds[0].costs ?? []),
   };

@@ -72,5 +72,10 @@ export interface Learnt {
   readonly notes?: readonly string[];
   readonly costs?: readonly PhaseCost[];
   readonly warnings: readonly Warning[];
-  addTo(assembly: Assembly, share: number): void;
+  readonly addTo: AddTo;
+  /** The same model from more rows, with what the validation rows decided kept as it is. Not every member can. */
+  refit?(rows: Labelled, context: MemberContext): Promise<AddTo>;
 }
+
+/** Puts a model into an ensemble. */
+export type AddTo = (assembly: Assembly, share: number) => void;

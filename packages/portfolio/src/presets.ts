@@ -25,6 +25,8 @@ export interface Portfolio {
   readonly mostWeights: number;
   /** Whether estimates stand as a published method gives them, with no stop at zero and no scaling of probabilities. */
   readonly literal: boolean;
+  /** Whether the selected members learn again from all rows, unless the user says. */
+  readonly refits: boolean;
 }
 
 export interface Candidate extends Member {
@@ -36,6 +38,8 @@ interface Budget {
   /** How many designs train when there is one split, and how many on each of several folds. */
   readonly members: { readonly single: number; readonly folded: number };
   readonly folds: number;
+  /** How many splits there are with a time. */
+  readonly forwardSplits: number;
   /** Tables with more rows hold out a fifth, not folds. */
   readonly mostFoldedRows: number;
   /** Past the last design the list starts again, with new seeds and widths times this. */
@@ -44,10 +48,18 @@ interface Budget {
 }
 
 const BUDGETS = {
-  fast: { members: { single: 4, folded: 3 }, folds: 3, mostFoldedRows: 2000, widening: 1, mostWeights: 1e6 },
+  fast: {
+    members: { single: 4, folded: 3 },
+    folds: 3,
+    forwardSplits: 1,
+    mostFoldedRows: 2000,
+    widening: 1,
+    mostWeights: 1e6,
+  },
   default: {
     members: { single: 24, folded: 8 },
     folds: 5,
+    forwardSplits: 2,
     mostFoldedRows: 5000,
     widening: 1,
     mostWeights: 2e6,
@@ -55,6 +67,7 @@ const BUDGETS = {
   best: {
     members: { single: 42, folded: 16 },
     folds: 8,
+    forwardSplits: 2,
     mostFoldedRows: 20_000,
     widening: 1.5,
     mostWeights: 1e7,
@@ -62,6 +75,7 @@ const BUDGETS = {
   paper: {
     members: { single: 1, folded: 1 },
     folds: 1,
+    forwardSplits: 1,
     mostFoldedRows: 0,
     widening: 1,
     mostWeights: Infinity,
@@ -87,6 +101,7 @@ interface Size {
   /** The rows that one network learns from. */
   readonly rows: number;
   readonly columns: number;
+  readonly clocks?: readonly number[];
   readonly logShift?: number;
 }
 
@@ -100,6 +115,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
     folds,
     mostWeights: Infinity,
     literal,
+    refits: !!times && !literal,
   });
   if (hasMean && train.targets.every((value) => value === train.targets[0])) return alone(constantMember, 0);
   // Left to itself an estimator holds out random rows, which would leak across times and groups.
@@ -111,10 +127,15 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   const budget: Budget = BUDGETS[preset];
   // Copies teach nothing new, so they count for nothing in a budget.
   const rows = train.groups?.filter((first, row) => first < 0 || first === row).length ?? train.table.rows;
-  const folds = !validation && !times && rows <= budget.mostFoldedRows ? budget.folds : 1;
+  const folds = times
+    ? budget.forwardSplits
+    : !validation && rows <= budget.mostFoldedRows
+      ? budget.folds
+      : 1;
   const size = {
-    rows: validation ? rows : rows * (1 - 1 / (folds > 1 ? folds : 5)),
+    rows: validation ? rows : rows * (1 - 1 / (folds > 1 && !times ? folds : 5)),
     columns: train.table.columns.length,
+    clocks: prepared.clocks,
     logShift:
       chosen.objective || train.targets.some((target) => target < 0)
         ? undefined
@@ -130,7 +151,8 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
       ? Array.from({ length: budget.members[folds > 1 ? "folded" : "single"] }, ofPreset)
       : [{ ...memberOf(member, preset, task.name, seed), listed: true }],
   );
-  return { candidates, folds, mostWeights: members ? Infinity : budget.mostWeights, literal };
+  const refits = !literal && !validation && (!!times || (folds === 1 && preset !== "fast"));
+  return { candidates, folds, mostWeights: members ? Infinity : budget.mostWeights, literal, refits };
 }
 
 /** The plugins of a network that the user chose, with the paper's for those left out. */
@@ -155,7 +177,7 @@ function memberOf(chosen: ChosenMember, preset: Chosen["preset"], task: Task, se
 function sized(
   design: Design,
   widening: number,
-  { rows, columns, logShift }: Size,
+  { rows, columns, clocks, logShift }: Size,
   chosen: Chosen,
 ): NetworkDesign {
   const { backbone, length = 1 } = design;
@@ -182,7 +204,7 @@ function sized(
   });
   return {
     recipes: [recipe],
-    encoder: { recipe: "practical", ...design.encoder },
+    encoder: { recipe: "practical", clocks, ...design.encoder },
     offersLast: true,
     // An objective of the user's that has no distribution may aim at something else, as "mae" does at the median.
     matchesMean: chosen.objective ? !!chosen.objective.distribution : !recipe.objective.task,

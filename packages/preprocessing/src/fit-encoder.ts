@@ -1,6 +1,7 @@
 /** Fits an encoder by one of the recipes. */
 import type { Inputs, Stored, Table } from "@quantab/core";
 import { encodeColumns, storeFeatures } from "./encode.js";
+import type { Feature } from "./features.js";
 import { paperFeatures } from "./paper-recipe.js";
 import { practicalFeatures } from "./practical-recipe.js";
 import { fitText } from "./text/columns.js";
@@ -25,6 +26,8 @@ export type EncoderOptions =
        * standard deviation under the same clip.
        */
       readonly numeric?: "quantile" | "robust" | "standard";
+      /** The positions of columns that pass with time. A network sees them blurred, so that it learns a level and no day. */
+      readonly clocks?: readonly number[];
       /** How many of a category's levels keep a code of their own. Default 32. */
       readonly maxLevels?: number;
     }
@@ -33,6 +36,8 @@ export type EncoderOptions =
       readonly recipe: "trees";
       /** How many of a category's levels keep a code of their own. */
       readonly maxLevels: number;
+      /** Target means are taken of the logarithm of the target plus this. */
+      readonly logShift?: number;
     };
 
 /**
@@ -52,18 +57,7 @@ export function fitEncoder(
   inputs: Inputs;
 } {
   const { text, table: features } = fitText({ table, targets }, classes, TEXT_COMPONENTS);
-  const fitted =
-    options.recipe === "paper"
-      ? paperFeatures(features, options.binaryAsCategory ?? false)
-      : options.recipe === "trees"
-        ? treeFeatures(features, targets, options.maxLevels, classes)
-        : practicalFeatures(
-            features,
-            targets,
-            options.numeric ?? "quantile",
-            options.maxLevels ?? 32,
-            classes,
-          );
+  const fitted = featuresOf(features, targets, options, classes);
   const encoder = storeFeatures(fitted, text);
   const inputs = encodeColumns(features, encoder);
   for (const [place, feature] of fitted.filter(({ cardinality }) => cardinality === 0).entries()) {
@@ -72,4 +66,20 @@ export function fitEncoder(
     });
   }
   return { encoder, inputs };
+}
+
+function featuresOf(
+  table: Table,
+  targets: Float64Array,
+  options: EncoderOptions,
+  classes: number,
+): Feature[] {
+  if (options.recipe === "paper") return paperFeatures(table, options.binaryAsCategory ?? false);
+  if (options.recipe === "practical") {
+    const { numeric = "quantile", maxLevels = 32, clocks } = options;
+    return practicalFeatures(table, targets, numeric, maxLevels, classes, clocks);
+  }
+  const { logShift, maxLevels } = options;
+  const averaged = logShift === undefined ? targets : targets.map((target) => Math.log(target + logShift));
+  return treeFeatures(table, averaged, maxLevels, classes);
 }

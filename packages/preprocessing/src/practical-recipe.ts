@@ -9,11 +9,13 @@ import {
 } from "@quantab/core";
 import { categoryFeatures } from "./category-features.js";
 import { DAY_MS } from "./dates.js";
-import type { Feature } from "./features.js";
+import { type Feature, featureFunction } from "./features.js";
 
 /** Quantiles are taken from at most this many of a column's values. */
 const SAMPLE_SIZE = 20_000;
 const MOST_KNOTS = 128;
+/** The most noise on a time, whose range is 3. */
+const BLUR = 0.6;
 
 type Scaler = (known: Float64Array) => Pick<Feature, "rule" | "table">;
 
@@ -52,6 +54,7 @@ export function practicalFeatures(
   numeric: keyof typeof SCALERS,
   maxLevels: number,
   classes: number,
+  clocks: readonly number[] = [],
 ): Feature[] {
   return features.columns.flatMap((source, column) => {
     if (source.kind === "text") return categoryFeatures(source, column, targets, maxLevels, classes);
@@ -60,13 +63,25 @@ export function practicalFeatures(
       : source.values;
     const rules = source.kind === "date" ? calendarRules(known) : [];
     if (known.length > 0 && known.length < features.rows) rules.push("gap");
-    const scaled = varies(known, (value) => value) ? [SCALERS[numeric](known)] : [];
+    const scaled = varies(known, (value) => value)
+      ? [clocks.includes(column) ? blurred(source.values, known) : SCALERS[numeric](known)]
+      : [];
     return [...scaled, ...rules.map((rule) => ({ rule, table: [] }))].map((feature) => ({
       ...feature,
       column,
       cardinality: feature.rule === "weekday" ? 7 : 0,
     }));
   });
+}
+
+/**
+ * A time on a straight line from −1.5 to 1.5, to which training adds noise. Later times go on to 2.5 at most, where the
+ * noise has put only the latest rows, so their level carries forward.
+ */
+function blurred(times: Float64Array, known: Float64Array): Pick<Feature, "rule" | "table" | "inTraining"> {
+  const feature = { rule: "curve", table: [...extremes(known), -1.5, 1.5] } as const;
+  const [map, generator] = [featureFunction(feature), createGenerator("blur")];
+  return { ...feature, inTraining: times.map((time) => map(time) + BLUR * generator.uniform(-1, 1)) };
 }
 
 /** The cycles that the times move within, and go round more than once: a shorter stretch is only the trend again. */

@@ -48,6 +48,8 @@ export interface Prepared<Rules extends TargetRules = TargetRules> extends Infer
   /** By which rows are held out, when the user gives no validation rows. */
   readonly times?: Float64Array;
   readonly groups?: Int32Array;
+  /** If the user named a time: the positions of the features that pass with it, which are it and all dates. */
+  readonly clocks?: readonly number[];
 }
 
 /** The task that a target column poses, how it writes its numbers, and what the user should know. */
@@ -129,6 +131,12 @@ export function prepare<Rules extends TargetRules>(
   return {
     ...{ task, schema, dropped: inferred.dropped, train, validation },
     times: timeColumn && takeRows(readTimes(timeColumn, gaps), train.kept),
+    clocks:
+      time === undefined
+        ? undefined
+        : schema.columns.flatMap(({ kind, name }, position) =>
+            kind === "date" || name === roles.time[0] ? position : [],
+          ),
     groups: groupColumn && takeRows(readLabels(groupColumn, gaps).codes, train.kept),
     warnings: [...new Map(all.map((warning) => [warning.message, warning])).values()],
   };

@@ -2,6 +2,7 @@
 import { DataError, type Labelled, type Warning } from "@quantab/core";
 import { concatenate, nameRows } from "@quantab/core/internal";
 import { findCopies } from "./copies.js";
+import { findDrifts } from "./drift.js";
 import { findLeaks } from "./leaks.js";
 import { type KeptRows, keepRows, type Prepared } from "./prepare.js";
 import type { TargetRules } from "./target.js";
@@ -29,6 +30,12 @@ export function screen<Rules extends TargetRules>(
       `Column ${JSON.stringify(column)} alone nearly gives ${JSON.stringify(task.target)}, so it may be a leak. ` +
       "If it is not known at the time of predicting, ignore it.";
     warnings.push({ code: "possible_leak", message, column, details: { columns: [column] } });
+  }
+  for (const column of tame.clocks || validation ? [] : findDrifts(train, task)) {
+    const message =
+      `${JSON.stringify(task.target)} is different in the latest rows by ${JSON.stringify(column)}. If you will predict later rows, ` +
+      "name that column with --time, or their error will be larger than the fit says.";
+    warnings.push({ code: "drift", message, column, details: { columns: [column] } });
   }
   return { ...tame, train: literal ? train : { ...train, groups: copies }, warnings };
 }

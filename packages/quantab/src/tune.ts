@@ -96,7 +96,10 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
   const ranges = { ...narrowed(partsOf(config, plugins, posed), config), ...search };
   // The sheet and the encoding are no settings: a study knows its data by the hash of what was read.
   const settings = { target, categorical, text, textModel, ignore, gaps, weight, time, group, task };
-  const fitWith = (chosen: Config, limits: Pick<FitOptions, "threads" | "signal">): Promise<FittedModel> =>
+  const fitWith = (
+    chosen: Config,
+    limits: Pick<FitOptions, "threads" | "signal" | "refit">,
+  ): Promise<FittedModel> =>
     fit(tables[0], { ...settings, ...chosen, validation: tables[1], seed, plugins, engine, ...limits });
   /** The best model of this call, which need not be fitted again; or, failing any, one that was cut short. */
   let kept: { config: Config; model: FittedModel } | undefined;
@@ -107,7 +110,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     settings: JSON.parse(JSON.stringify(settings)),
     parts: (chosen) => partsOf(chosen, plugins, posed),
     async run(chosen) {
-      const model = await fitWith(chosen, { threads: 1, signal });
+      const model = await fitWith(chosen, { threads: 1, signal, refit: false });
       const score = model.summary.validationError;
       if (!kept || (!signal.aborted && score < kept.model.summary.validationError))
         kept = { config: chosen, model };
@@ -124,7 +127,12 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
         : found.warnings[0].message;
     throw new QuantabError(`No trial completed. ${why}`, { code: "no_trial" });
   }
-  const model = chosen === kept?.config ? kept.model : await fitWith(chosen, { threads: options.threads });
+  // Trials are only scored, so none is refitted.
+  const { threads, refit } = options;
+  const model =
+    chosen === kept?.config && (signal.aborted || !(refit ?? time))
+      ? kept.model
+      : await fitWith(chosen, { threads, refit });
   const all = [...warnings, ...model.warnings, ...found.warnings, ...shortfall(found.trials.length, trials)];
   return { ...model, warnings: all, config: { ...chosen, seed }, trials: found.trials };
 }

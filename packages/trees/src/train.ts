@@ -13,6 +13,7 @@ import {
 } from "@quantab/core";
 import { concatenate, weightedMean } from "@quantab/core/internal";
 import { encode, fitEncoder } from "@quantab/preprocessing";
+import { learnText } from "@quantab/preprocessing/internal";
 import { type BoostContext, boost, type Ending, type Examples } from "./boost.js";
 import { type Forest, openForest } from "./forest.js";
 import type { TreeOptions } from "./options.js";
@@ -56,12 +57,9 @@ export async function fitTrees(context: FitContext, options: TreeOptions): Promi
   const generator = createGenerator(context.seed).fork("trees");
   const target = classes ? { offset: 0, scale: 1 } : fitTargetScale(train.targets, options.logarithm);
   const targets = toScores(train.targets, target);
-  const { encoder, inputs } = fitEncoder(
-    train.table,
-    targets,
-    { recipe: "trees", maxLevels: options.maxLevels },
-    classes,
-  );
+  await learnText(train, classes, context.signal);
+  const recipe = { recipe: "trees", maxLevels: options.maxLevels, logShift: target.shift } as const;
+  const { encoder, inputs } = fitEncoder(train.table, train.targets, recipe, classes);
   const learnt = { inputs, targets, weights: train.weights };
   const judged = validation && {
     inputs: encode(validation.table, encoder),
@@ -102,6 +100,7 @@ export async function fitTrees(context: FitContext, options: TreeOptions): Promi
   return {
     ...stored,
     heldOut: { estimate, targets: validation?.targets ?? new Float64Array() },
+    settled: { rounds: Math.max(1, count), patience: 0 },
     notes,
     warnings: [],
   };

@@ -4,8 +4,7 @@ import { restoreTrees } from "./predictor.js";
 import { fitTrees } from "./train.js";
 
 /**
- * Histogram gradient boosting (Friedman, 2001; Ke et al., 2017), for numbers and classes. What it leaves has the
- * number of trees that were kept as `state.rounds`; give that as `rounds`, with `patience: 0`, to learn from all rows.
+ * Histogram gradient boosting (Friedman, 2001; Ke et al., 2017), for numbers and classes.
  *
  * @example await fit(rows, { target: "price", backbone: trees({ growth: "leafwise", leafRows: 20 }) });
  */

@@ -1,6 +1,6 @@
 /** An estimator plugin, such as a foundation model, as a member. */
 import { type Estimate, type Estimator, KNOT_LEVELS, UsageError } from "@quantab/core";
-import type { Member } from "../member.js";
+import type { Learnt, Member } from "../member.js";
 
 /** A member that is `alone` may judge itself on rows of its own choice. In an ensemble, all must use the same. */
 export function estimatorMember(estimator: Estimator, alone: boolean): Member {
@@ -27,6 +27,11 @@ export function estimatorMember(estimator: Estimator, alone: boolean): Member {
       const { estimate, targets } = heldOut;
       check(name, estimate, targets.length, context.classes || 1);
       const weights = alone && !same ? undefined : validation?.weights;
+      const refit: Learnt["refit"] = async (rows, own) => {
+        const settled = estimator.definition.create({ ...estimator.given, ...fitted.settled }) as Estimator;
+        const again = await settled.fit({ ...own, ...context, train: rows, validation: undefined });
+        return (assembly, share) => assembly.addEstimator(settled, again, share);
+      };
       return [
         {
           heldOut: {
@@ -39,6 +44,7 @@ export function estimatorMember(estimator: Estimator, alone: boolean): Member {
           parts: alone ? [] : [{ label: name, share: 1, epoch: 0 }],
           ...{ notes: fitted.notes, costs: fitted.costs, warnings: fitted.warnings },
           addTo: (assembly, share) => assembly.addEstimator(estimator, fitted, share),
+          refit: fitted.settled || !estimator.needsValidation ? refit : undefined,
         },
       ];
     },

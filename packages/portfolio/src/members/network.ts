@@ -5,6 +5,7 @@ import { blend } from "@quantab/ensembles";
 import { conform, type EncoderOptions, encode, fitEncoder } from "@quantab/preprocessing";
 import { learnText } from "@quantab/preprocessing/internal";
 import {
+  createTrainer,
   type Recipe,
   type Split,
   type TrainingResult,
@@ -12,8 +13,8 @@ import {
   trainPack,
   type WatchedContext,
 } from "@quantab/training";
-import { findCorrection, predictWith } from "@quantab/training/internal";
-import type { FoldRows, Learnt, Member } from "../member.js";
+import { allFinite, divergedError, findCorrection, predictWith } from "@quantab/training/internal";
+import type { AddTo, FoldRows, Learnt, Member, MemberContext } from "../member.js";
 
 /** One network, or with `pack` several that are trained together, and the preprocessing that feeds them. */
 export interface NetworkDesign {
@@ -26,7 +27,8 @@ export interface NetworkDesign {
   readonly matchesMean?: boolean;
 }
 
-type Encoded = Split & { readonly encoder: Stored };
+/** Rows as one encoder makes them. A refit has no validation rows. */
+type Encoded = Pick<Split, "train"> & Partial<Split> & { readonly encoder: Stored };
 
 export function networkMember(design: NetworkDesign): Member {
   const { recipes, pack } = design;
@@ -37,8 +39,7 @@ export function networkMember(design: NetworkDesign): Member {
     weighted: true,
     cost: recipes.length * training.epochs * (training.epochSteps || 1) || Infinity,
     async learn(fold, { engine, signal, key, threads, schema, task, onEpoch, inspect }) {
-      await learnText(fold.train, task.classes?.length ?? 0, signal);
-      const split = encoded(fold, design.encoder, task.classes?.length);
+      const split = (await encoded(fold, design.encoder, task.classes?.length, signal)) as Required<Encoded>;
       const inspected = new WeakMap<Table, Inputs>();
       const inputsOf = (rows: Table): Inputs => {
         const inputs = inspected.get(rows) ?? encode(conform(rows, schema).table, split.encoder);
@@ -63,31 +64,72 @@ export function networkMember(design: NetworkDesign): Member {
   };
 }
 
-/** Members that want the same encoder of the same fold share it. */
-const encodings = new WeakMap<FoldRows, Map<string, Encoded>>();
+/** Members that want the same encoder of the same rows share it. */
+const encodings = new WeakMap<Labelled, Map<string, Encoded>>();
 
-function encoded(fold: FoldRows, options: EncoderOptions, classes?: number): Encoded {
-  const known = encodings.get(fold) ?? new Map<string, Encoded>();
+async function encoded(
+  { train, validation }: FoldRows,
+  options: EncoderOptions,
+  classes?: number,
+  signal?: AbortSignal,
+): Promise<Encoded> {
+  await learnText(train, classes ?? 0, signal);
+  const known = encodings.get(train) ?? new Map<string, Encoded>();
   const key = JSON.stringify(options);
   if (!known.has(key)) {
-    const { train, validation } = fold as Record<keyof FoldRows, Labelled>;
     const { encoder, inputs } = fitEncoder(train.table, train.targets, options, classes);
     const fresh = {
       encoder,
       train: { ...train, inputs, classes },
-      validation: { ...validation, inputs: encode(validation.table, encoder) },
+      validation: validation && { ...validation, inputs: encode(validation.table, encoder) },
     };
-    encodings.set(fold, known.set(key, fresh));
+    encodings.set(train, known.set(key, fresh));
   }
   return known.get(key) as Encoded;
 }
 
+/** One network again, for as many epochs as its snapshot had. */
+async function refitted(
+  design: NetworkDesign,
+  epochs: number,
+  rows: Labelled,
+  context: MemberContext,
+): Promise<AddTo> {
+  const { encoder, train } = await encoded(
+    { train: rows },
+    design.encoder,
+    context.task.classes?.length,
+    context.signal,
+  );
+  const run = { engine: context.engine, seed: context.key, threads: context.threads };
+  const trainer = await createTrainer(design.recipes[0], train, run);
+  try {
+    for (let epoch = 0; epoch < epochs && !context.signal?.aborted; epoch++)
+      await trainer.epoch(context.signal);
+    const [{ network }, weights] = [trainer, await trainer.snapshot()];
+    if (!allFinite(weights)) throw divergedError();
+    const correction = design.matchesMean
+      ? await findCorrection(train, trainer.predict, run.seed)
+      : undefined;
+    const members = [{ network, weights, encoder: 0, share: 1, correction }];
+    return (assembly, share) => assembly.addNetworks({ encoders: [encoder], members, offset: 0 }, share);
+  } finally {
+    trainer.dispose();
+  }
+}
+
 async function learntOf(
   { picks, curve, warnings }: TrainingResult,
-  { recipes, pack, matchesMean }: NetworkDesign,
-  { encoder, train, validation }: Encoded,
+  design: NetworkDesign,
+  { encoder, train, validation }: Required<Encoded>,
   context: WatchedContext,
 ): Promise<Learnt> {
+  const { recipes, pack, matchesMean } = design;
+  const [
+    {
+      snapshot: { epoch: epochs },
+    },
+  ] = picks;
   const shares = picks.map(({ share }) => share);
   const predict = async (rows: Inputs): Promise<Float64Array> => {
     const each: Float64Array[] = [];
@@ -123,6 +165,7 @@ async function learntOf(
     curve,
     warnings,
     addTo: (assembly, share) => assembly.addNetworks({ encoders: [encoder], members, offset: 0 }, share),
+    refit: pack ? undefined : (rows, own) => refitted(design, epochs, rows, own),
   };
 }
 

@@ -45,6 +45,7 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
     training: file.training,
     members: flags.backbone === undefined ? file.members : undefined,
     preset: (flags.preset as Configuration["preset"]) ?? file.preset,
+    refit: flags.refit ?? file.refit,
     seed: flags.seed ?? file.seed,
     task: flags.task as FitOptions["task"],
     plugins: await loadPlugins(flags.plugin),

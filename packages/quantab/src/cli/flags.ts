@@ -36,6 +36,7 @@ export interface FitFlags extends ModelFlags, TableFlags {
   readonly time?: string;
   readonly group?: string;
   readonly task?: string;
+  readonly refit?: boolean;
   readonly views?: number;
   readonly adapt?: string;
   readonly pool?: number;
@@ -123,6 +124,8 @@ export function addFitFlags(command: Command): Command {
     .option("--weight <column>", "how much each row counts")
     .option("--time <column>", "hold out the latest rows by this column")
     .option("--group <column>", "hold out whole groups by this column")
+    .option("--refit", "let the selected members learn again from all rows (default with --time)")
+    .option("--no-refit", "keep them as they were judged (default with --val)")
     .option("--seed <n>", "decides every draw (default: 0)", whole)
     .option(
       "--config <file>",

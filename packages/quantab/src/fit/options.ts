@@ -85,6 +85,7 @@ const CONFIGURATION: Record<keyof Configuration, Rule> = {
     'a list of 1 to 100 members, such as [{"backbone": "mlp"}, "preset"]',
     z.array(z.union([z.literal("preset"), object])).check(z.minLength(1), z.maxLength(100)),
   ],
+  refit: ["true or false", z.boolean()],
   seed: ["a whole number", z.int()],
 };
 

@@ -1,0 +1,31 @@
+/** The selected members learn again from all rows, now that the held-out ones have made their choices. */
+import type { Labelled, Warning } from "@quantab/core";
+import { concurrently } from "@quantab/training/internal";
+import type { AddTo, FitEnvironment, Learnt } from "./member.js";
+
+/** For each model, its refit; or nothing, if it has none, fails or runs out of time. */
+export async function refitAll(
+  models: readonly Learnt[],
+  rows: Labelled,
+  environment: FitEnvironment,
+): Promise<{ refits: (AddTo | undefined)[]; warnings: Warning[] }> {
+  const { engine, seed, signal, threads = engine.threads } = environment;
+  const refits = models.map((): AddTo | undefined => undefined);
+  let ended = 0;
+  await concurrently([...models.keys()], threads, async (i) => {
+    if (signal?.aborted) return;
+    const quiet = (): void => {};
+    const own = { key: `${seed}/refit/${i}`, threads: Math.max(1, Math.floor(threads / models.length)) };
+    const refit = await models[i]
+      .refit?.(rows, { ...environment, ...own, report: quiet, onEpoch: quiet })
+      .catch(quiet);
+    // One that was cut short is worse than the model that it would replace.
+    if (refit && !signal?.aborted) refits[i] = refit;
+    environment.report({ phase: "refitting", fraction: ++ended / models.length });
+  });
+  const count = refits.filter((refit) => !refit).length;
+  const message =
+    `${count} of the ${models.length} selected models did not learn again from all rows, so they lack the held-out ones. ` +
+    (signal?.aborted ? "The time was up." : "They cannot, or they failed.");
+  return { refits, warnings: count > 0 ? [{ code: "not_refitted", message, details: { count } }] : [] };
+}
