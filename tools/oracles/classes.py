@@ -28,11 +28,15 @@ def focal(gamma):
 
 
 def cross_entropy(smoothing):
-    return lambda logits, target: functional.cross_entropy(logits, target, reduction="none", label_smoothing=smoothing)
+    return lambda logits, target: functional.cross_entropy(
+        logits, target, reduction="none", label_smoothing=smoothing
+    )
 
 
 def brier(logits, target):
-    return functional.mse_loss(logits.softmax(-1), functional.one_hot(target, 4).double(), reduction="none").sum(-1)
+    return functional.mse_loss(
+        logits.softmax(-1), functional.one_hot(target, 4).double(), reduction="none"
+    ).sum(-1)
 
 
 def objectives():

@@ -38,10 +38,14 @@ def main():
     for classes in (0, 2, 5):
         y = (scores[:TRAIN, :classes] - scores[:, :classes].mean(axis=0)).argmax(axis=1) if classes else None
         y = y if classes else (10 * scores[:TRAIN, 0] + 50).round(3)
-        model = LogisticRegression(C=1 / PENALTY, tol=1e-12, max_iter=10_000) if classes else Ridge(alpha=PENALTY)
+        model = (
+            LogisticRegression(C=1 / PENALTY, tol=1e-12, max_iter=10_000) if classes else Ridge(alpha=PENALTY)
+        )
         model.fit(x[:TRAIN], y, sample_weight=weights / weights.mean())
         expected = model.predict_proba(x[TRAIN:]) if classes else model.predict(x[TRAIN:])
-        cases.append({"classes": classes, "targets": y.tolist(), "expected": expected.round(7).ravel().tolist()})
+        cases.append(
+            {"classes": classes, "targets": y.tolist(), "expected": expected.round(7).ravel().tolist()}
+        )
     rows = [
         {"a": a, "b": b, "shop": "wxyz"[level], "note": text}
         for (a, b), level, text in zip(numbers.tolist(), levels, texts, strict=True)

@@ -9,9 +9,7 @@ import {
   mean,
   type PluginFactory,
   type Predictor,
-  type Scaling,
   type Stored,
-  standardScaling,
   type Table,
   UsageError,
   type ValuesOf,
@@ -22,7 +20,10 @@ import {
   finish,
   finishAsync,
   fitReaders,
+  fitTargetScale,
+  fromScore,
   logLoss,
+  meanFactor,
   multiply,
   outputsOf,
   type Problem,
@@ -34,6 +35,8 @@ import {
   solvePath,
   squaredLoss,
   storeReaders,
+  type TargetScale,
+  toScores,
   widthsOf,
 } from "@quantab/preprocessing/internal";
 import * as z from "zod/mini";
@@ -47,6 +50,11 @@ const OPTIONS = {
     description:
       "The weight of ½‖W‖² beside the sum of the rows' losses. 0 chooses it on the validation rows.",
     search: { kind: "log", low: 1e-3, high: 1e3 },
+  },
+  logarithm: {
+    type: "boolean",
+    default: false,
+    description: "Learn the logarithm of a target that is never negative, so that effects multiply.",
   },
   numberScale: {
     type: "number",
@@ -74,6 +82,9 @@ const OPTIONS = {
   },
   iterations: { type: "integer", default: 300, min: 1, description: "The most iterations for one penalty." },
 } as const;
+
+/** Under a logarithm, a prediction stops at e to this power times the largest training target. */
+const HEADROOM = 0.25;
 
 type Choices = ValuesOf<typeof OPTIONS>;
 
@@ -115,12 +126,12 @@ function* designOf(table: Table, { terms, readers }: Layout, choices: Choices): 
 /** With a fixed penalty it needs no validation rows, and then holds none out. */
 function* fit(choices: Choices, { train, validation, classes, signal }: FitContext): Steps<Fitted> {
   const layout = { terms: fitTerms(train.table), readers: yield* fitReaders(train.table, classes) };
-  const scaling = classes > 0 ? { offset: 0, scale: 1 } : standardScaling(train.targets);
+  const scaling = classes > 0 ? { offset: 0, scale: 1 } : fitTargetScale(train.targets, choices.logarithm);
   function* problemOf({ table, targets, weights }: Labelled): Steps<Problem> {
     const unit = weights ? mean(weights) : 1;
     const shares = weights?.map((weight) => weight / unit);
-    const scaled = targets.map((target) => (target - scaling.offset) / scaling.scale);
-    const loss = classes > 0 ? logLoss(targets, classes, shares) : squaredLoss(scaled, 1, shares);
+    const loss =
+      classes > 0 ? logLoss(targets, classes, shares) : squaredLoss(toScores(targets, scaling), 1, shares);
     return { design: yield* designOf(table, layout, choices), loss };
   }
   const effort = { ...choices, signal, patience: 2 };
@@ -134,8 +145,16 @@ function* fit(choices: Choices, { train, validation, classes, signal }: FitConte
 
   const text = storeReaders(layout.readers);
   const K = problem.loss.outputs;
+  const exponent = scaling.shift === undefined ? undefined : exponentOf(problem, weights, train, scaling);
   const stored = {
-    state: { penalty, classes, scaling, terms: layout.terms, readers: text.state } as unknown as Json,
+    state: {
+      penalty,
+      classes,
+      scaling,
+      exponent,
+      terms: layout.terms,
+      readers: text.state,
+    } as unknown as Json,
     tensors: {
       ...text.tensors,
       weights: { shape: [weights.length / K, K], data: Float32Array.from(weights) },
@@ -153,13 +172,31 @@ function* fit(choices: Choices, { train, validation, classes, signal }: FitConte
   };
 }
 
+/** What undoes a logarithm: the factor that makes the mean right, and the highest score, so that none explodes. */
+function exponentOf(
+  { design }: Problem,
+  weights: Float64Array,
+  train: Labelled,
+  scaling: TargetScale,
+): { factor: number; most: number } {
+  const targets = toScores(train.targets, scaling);
+  const most = targets.reduce((a, b) => Math.max(a, b)) + HEADROOM / scaling.scale;
+  const scores = multiply(design, weights, 1).map((score) => Math.min(score, most));
+  return { factor: meanFactor(targets, scores, scaling, train.weights), most };
+}
+
 function restore(choices: Choices, { state, tensors }: Stored): (table: Table) => Steps<Estimate> {
-  const scaling: z.ZodMiniType<Scaling> = z.strictObject({ offset: z.number(), scale: z.number() });
+  const scaling: z.ZodMiniType<TargetScale> = z.strictObject({
+    offset: z.number(),
+    scale: z.number(),
+    shift: z.optional(z.number()),
+  });
   const own = z
     .strictObject({
       penalty: z.number(),
       classes: z.int().check(z.nonnegative()),
       scaling,
+      exponent: z.optional(z.strictObject({ factor: z.number(), most: z.number() })),
       terms: z.unknown(),
       readers: z.unknown(),
     })
@@ -172,7 +209,8 @@ function restore(choices: Choices, { state, tensors }: Stored): (table: Table) =
   return function* (table) {
     const scores = multiply(yield* designOf(table, layout, choices), weights, K);
     if (own.classes > 0) return { values: probabilitiesOf(scores, own.classes) };
-    return { values: scores.map((score) => own.scaling.offset + own.scaling.scale * score) };
+    const { factor, most = Infinity } = own.exponent ?? {};
+    return { values: scores.map((score) => fromScore(Math.min(score, most), own.scaling, factor)) };
   };
 }
 

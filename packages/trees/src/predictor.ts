@@ -8,12 +8,11 @@ import {
   type Table,
 } from "@quantab/core";
 import { checkEncoder, encode, type Schema } from "@quantab/preprocessing";
-import { layoutOf } from "@quantab/preprocessing/internal";
+import { fromScore, layoutOf } from "@quantab/preprocessing/internal";
 import { openForest } from "./forest.js";
 import { createPacer } from "./pacer.js";
 import { spreadOf, withScores } from "./spread.js";
 import { readTrees } from "./stored.js";
-import { fromScore } from "./target.js";
 
 const KNOTS = KNOT_LEVELS.length;
 /** So many rows are encoded at a time. */

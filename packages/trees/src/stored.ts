@@ -1,8 +1,8 @@
 /** A fitted model, to and from what a file holds. */
 import { type HostTensors, type Json, KNOT_LEVELS, type Stored } from "@quantab/core";
+import type { TargetScale } from "@quantab/preprocessing/internal";
 import * as z from "zod/mini";
 import { damagedTrees, type Forest } from "./forest.js";
-import type { TargetScale } from "./target.js";
 
 export interface Trees {
   readonly encoder: Stored;

@@ -11,9 +11,15 @@ import {
   takeRows,
   UsageError,
 } from "@quantab/core";
-import { concatenate, weightedMean } from "@quantab/core/internal";
+import { concatenate } from "@quantab/core/internal";
 import { encode, fitEncoder } from "@quantab/preprocessing";
-import { learnText } from "@quantab/preprocessing/internal";
+import {
+  fitTargetScale,
+  learnText,
+  meanFactor,
+  type TargetScale,
+  toScores,
+} from "@quantab/preprocessing/internal";
 import { type BoostContext, boost, type Ending, type Examples } from "./boost.js";
 import { type Forest, openForest } from "./forest.js";
 import type { TreeOptions } from "./options.js";
@@ -21,7 +27,6 @@ import { createPacer } from "./pacer.js";
 import { restoreTrees } from "./predictor.js";
 import { spreadOf, withScores } from "./spread.js";
 import { storeTrees, type Trees } from "./stored.js";
-import { fitTargetScale, type TargetScale, toScores } from "./target.js";
 
 /** The mean's correction and the spread are taken from at most this many rows of each part. */
 const SAMPLE_ROWS = 8000;
@@ -84,7 +89,7 @@ export async function fitTrees(context: FitContext, options: TreeOptions): Promi
     if (part) samples.push(await scoreSample(part, forest, generator));
   const stored = storeTrees({
     ...{ encoder, forest, classes, target },
-    factor: corrects ? meanFactor(samples, target) : 1,
+    factor: corrects ? factorOf(samples, target) : 1,
     spread: spreads
       ? await fitSpread(samples, options, { ...context, seed: generator.integer(2 ** 31) })
       : undefined,
@@ -129,19 +134,11 @@ async function scoreSample(all: Examples, forest: Forest, generator: Generator):
   return { inputs: selectInputs(all.inputs, rows), targets: takeRows(all.targets, rows), weights, scores };
 }
 
-/**
- * Σ(y + shift) / Σ exp(prediction), over training and validation rows alike. The latter alone would be too few for a
- * heavy tail, and would flatter their own error.
- */
-function meanFactor(samples: readonly Scored[], { scale }: TargetScale): number {
+/** Over training and validation rows alike. The latter alone would be too few for a heavy tail, and would flatter their own error. */
+function factorOf(samples: readonly Scored[], target: TargetScale): number {
   const weights = concatenate(samples.map((part) => part.weights ?? part.targets.map(() => 1)));
-  const meanOf = (name: "targets" | "scores"): number =>
-    weightedMean(
-      concatenate(samples.map((part) => part[name].map((score) => Math.exp(scale * score)))),
-      weights,
-    );
-  const factor = meanOf("targets") / meanOf("scores");
-  return factor > 0 && factor < Infinity ? factor : 1;
+  const [targets, scores] = [samples.map((part) => part.targets), samples.map((part) => part.scores)];
+  return meanFactor(concatenate(targets), concatenate(scores), target, weights);
 }
 
 /**

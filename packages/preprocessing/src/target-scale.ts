@@ -1,5 +1,6 @@
-/** The scale on which trees learn a number. */
+/** The scale on which trees and linear models learn a number. */
 import { mean, standardScaling } from "@quantab/core";
+import { weightedMean } from "@quantab/core/internal";
 
 /** score = (y − offset) / scale; or, with a `shift`, the same of log(y + shift). */
 export interface TargetScale {
@@ -32,4 +33,20 @@ export function fromScore(score: number, { offset, scale, shift }: TargetScale, 
   const value = offset + scale * score;
   const target = shift === undefined ? value : Math.max(0, factor * Math.exp(value) - shift);
   return Math.min(Math.max(target, -Number.MAX_VALUE), Number.MAX_VALUE);
+}
+
+/** Σ(y + shift) / Σ exp(prediction): what makes the mean right once a logarithm is undone. Both are given as scores. */
+export function meanFactor(
+  targets: Float64Array,
+  scores: Float64Array,
+  { scale }: TargetScale,
+  weights?: Float64Array,
+): number {
+  const [wanted, given] = [targets, scores].map((own) =>
+    weightedMean(
+      own.map((score) => Math.exp(scale * score)),
+      weights,
+    ),
+  );
+  return wanted / given > 0 && wanted / given < Infinity ? wanted / given : 1;
 }
