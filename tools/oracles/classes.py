@@ -28,11 +28,15 @@ def focal(gamma):
 
 
 def cross_entropy(smoothing):
-    return lambda logits, target: functional.cross_entropy(logits, target, reduction="none", label_smoothing=smoothing)
+    return lambda logits, target: functional.cross_entropy(
+        logits, target, reduction="none", label_smoothing=smoothing
+    )
 
 
 def brier(logits, target):
-    return functional.mse_loss(logits.softmax(-1), functional.one_hot(target, 4).double(), reduction="none").sum(-1)
+    return functional.mse_loss(
+        logits.softmax(-1), functional.one_hot(target, 4).double(), reduction="none"
+    ).sum(-1)
 
 
 def objectives():
@@ -58,7 +62,7 @@ def objectives():
 
 
 def scores(classes, rows, seed):
-    """Probabilities are ratios of small counts, so many tie. Of several classes, the last is never the likeliest."""
+    """Ratios of small counts, so that many tie. Of several classes, the last is never the likeliest."""
     generator = numpy.random.default_rng(seed)
     counts = generator.integers(1, 8, (rows, classes)) ** 2
     if classes > 2:

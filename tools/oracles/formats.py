@@ -30,7 +30,9 @@ def write_parquet():
         }
     )
     options = {"compression": "none", "write_statistics": False, "store_schema": False}
-    pq.write_table(table, FILES / "types.parquet", store_decimal_as_integer=True, write_page_checksum=True, **options)
+    pq.write_table(
+        table, FILES / "types.parquet", store_decimal_as_integer=True, write_page_checksum=True, **options
+    )
     pq.write_table(table.slice(0, 0), FILES / "no-rows.parquet", **options)
 
 
@@ -38,7 +40,9 @@ def write_workbook(name, iso_dates):
     book = openpyxl.Workbook(iso_dates=iso_dates)
     sheet = book.active
     sheet.append(["at", "clock", "took", "code", "price", "note"])
-    sheet.append([datetime(2024, 1, 31, 10, 30), time(3, 3, 51), timedelta(hours=27, seconds=1.5), 7, 1.5, " NA "])
+    sheet.append(
+        [datetime(2024, 1, 31, 10, 30), time(3, 3, 51), timedelta(hours=27, seconds=1.5), 7, 1.5, " NA "]
+    )
     sheet.append([date(2024, 2, 1), time(0, 0), timedelta(minutes=2), 1234, 0.125, "#DIV/0!"])
     for row in "23":
         sheet[f"D{row}"].number_format = "000"
