@@ -62,7 +62,7 @@ def objectives():
 
 
 def scores(classes, rows, seed):
-    """Probabilities are ratios of small counts, so many tie. Of several classes, the last is never the likeliest."""
+    """Ratios of small counts, so that many tie. Of several classes, the last is never the likeliest."""
     generator = numpy.random.default_rng(seed)
     counts = generator.integers(1, 8, (rows, classes)) ** 2
     if classes > 2:
