@@ -412,12 +412,6 @@ importers:
 
   packages/quantab:
     dependencies:
-      '@quantab/adaqr':
-        specifier: workspace:*
-        version: link:../adaqr
-      '@quantab/backbones':
-        specifier: workspace:*
-        version: link:../backbones
       '@quantab/core':
         specifier: workspace:*
         version: link:../core
@@ -433,9 +427,6 @@ importers:
       '@quantab/engine-tfjs':
         specifier: workspace:*
         version: link:../engine-tfjs
-      '@quantab/ensembles':
-        specifier: workspace:*
-        version: link:../ensembles
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation
@@ -445,12 +436,6 @@ importers:
       '@quantab/model':
         specifier: workspace:*
         version: link:../model
-      '@quantab/objectives':
-        specifier: workspace:*
-        version: link:../objectives
-      '@quantab/optimizers':
-        specifier: workspace:*
-        version: link:../optimizers
       '@quantab/portfolio':
         specifier: workspace:*
         version: link:../portfolio
@@ -481,6 +466,13 @@ importers:
       zod:
         specifier: ^4.1.0
         version: 4.6.7
+    devDependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../objectives
 
   packages/report:
     dependencies:

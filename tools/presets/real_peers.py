@@ -13,13 +13,12 @@ import numpy as np
 import pandas as pd
 
 COMPONENTS = 64
+CALENDAR = ("year", "month", "day", "day_of_week", "day_of_year", "hour")
 
 
 def calendar(times: pd.Series, name: str) -> dict:
-    parts = {
-        part: getattr(times.dt, part) for part in ("year", "month", "day", "dayofweek", "dayofyear", "hour")
-    }
-    parts["seconds"] = (times - pd.Timestamp(0)).dt.total_seconds()
+    parts = {part: getattr(times.dt, part) for part in CALENDAR}
+    parts["seconds"] = (times - times.min()).dt.total_seconds()
     return {f"{name} {part}": values.astype(float) for part, values in parts.items()}
 
 

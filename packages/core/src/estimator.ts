@@ -1,6 +1,6 @@
 /** The contract of a model that owns its preprocessing and its way of fitting: any member that is no network. */
 import type { Engine } from "@quantab/tensor/internal";
-import { UsageError, type Warning } from "./errors.js";
+import type { Warning } from "./errors.js";
 import type { Json, Options, OptionValues } from "./options.js";
 import type { HostTensors } from "./parameter.js";
 import { definePlugin, type Plugin, type PluginFactory, type PluginSource } from "./plugin.js";
@@ -154,10 +154,10 @@ export type Estimator = Plugin<EstimatorMethods>;
 
 /** The short way to write an estimator. Quantab holds the rows out, and predicts them. */
 export interface LearnerMethods extends Pick<EstimatorMethods, "tasks" | "weighted"> {
-  /** Learns from `context.train`, and gives all that predicting needs. */
+  /** Learns from `context.train`, and gives all that predicting needs. In a refit there are no validation rows. */
   learn(context: FitContext): Stored | Promise<Stored>;
   /** From what `learn` gave, a function that estimates a table's rows. */
-  restore(stored: Stored, context: { readonly engine: Engine }): (table: Table) => Estimate;
+  restore(stored: Stored, context: Parameters<EstimatorMethods["restore"]>[1]): (table: Table) => Estimate;
 }
 
 /** Declares an estimator, in full or the short way. */
@@ -168,22 +168,23 @@ export function defineEstimator<const O extends Options = Record<never, never>>(
     ...source,
     create(options) {
       const methods = source.create(options);
-      return "fit" in methods ? methods : fromLearner(source.name, methods);
+      return "fit" in methods ? methods : fromLearner(methods);
     },
   });
 }
 
-function fromLearner(name: string, learner: LearnerMethods): EstimatorMethods {
+function fromLearner(learner: LearnerMethods): EstimatorMethods {
   return {
     tasks: learner.tasks,
     weighted: learner.weighted,
     needsValidation: true,
     async fit(context) {
       const { validation } = context;
-      if (!validation) throw new UsageError(`"${name}" needs validation rows.`, { code: "bad_option" });
       const stored = await learner.learn(context);
-      const estimate = learner.restore(stored, context)(validation.table);
-      return { ...stored, heldOut: { estimate, targets: validation.targets }, notes: [], warnings: [] };
+      const none = new Float64Array();
+      const estimate = validation ? learner.restore(stored, context)(validation.table) : { values: none };
+      const heldOut = { estimate, targets: validation?.targets ?? none };
+      return { ...stored, heldOut, settled: {}, notes: [], warnings: [] };
     },
     restore(stored, context) {
       const estimate = learner.restore(stored, context);

@@ -189,7 +189,7 @@ function finite(estimate: Estimate, { rows }: Table): Estimate {
     const position = values.findIndex((value) => !Number.isFinite(value));
     if (position < 0) continue;
     const row = 1 + Math.floor((position * rows) / values.length);
-    const message = `The model overflows on row ${row}. Its training nearly diverged: fit it again with lower rates.`;
+    const message = `The model gives no finite number for row ${row}. A network may have nearly diverged, and need lower rates; or an estimator cannot take such a row.`;
     throw new QuantabError(message, { code: "overflow", row });
   }
   return estimate;

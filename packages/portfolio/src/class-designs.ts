@@ -15,11 +15,11 @@ export const CLASS_DESIGNS: readonly Design[] = [
     length: 1.5,
     coolsDown: true,
   },
-  // Close to an additive model, and held back hard: for rare classes and small tables.
+  // One layer on raw numbers, close to a logistic regression.
   {
-    backbone: { layers: 1, width: 128, dropout: 0.5, inputScale: true, ...bins(8) },
+    backbone: { layers: 1, width: 128, dropout: 0.4, activation: "silu", inputScale: true },
     objective: crossEntropy,
-    optimizer: { lr: 0.001, weightDecay: 1 },
+    optimizer: { lr: 0.002, weightDecay: 0.5 },
     encoder: { numeric: "quantile" },
     coolsDown: true,
   },
@@ -38,29 +38,11 @@ export const CLASS_DESIGNS: readonly Design[] = [
     encoder: { numeric: "quantile" },
     coolsDown: true,
   },
-  // Middling waves.
+  // Close to an additive model, and held back hard: for rare classes and small tables.
   {
-    backbone: { layers: 3, width: 128, dropout: 0.15, ...cosine(12, 1) },
+    backbone: { layers: 1, width: 128, dropout: 0.5, inputScale: true, ...bins(8) },
     objective: crossEntropy,
-    optimizer: { muonLr: 0.02, lr: 0.003, weightDecay: 0.15 },
-    encoder: { numeric: "quantile" },
-    length: 1.5,
-    coolsDown: true,
-  },
-  // Wide, on raw numbers: for many classes with curved borders.
-  {
-    backbone: { layers: 3, width: 192, dropout: 0.15, activation: "silu" },
-    objective: crossEntropy,
-    optimizer: { muonLr: 0.02, lr: 0.004, weightDecay: 0.1 },
-    encoder: { numeric: "robust" },
-    length: 1.5,
-    coolsDown: true,
-  },
-  // Slow waves, which attend to the hard rows.
-  {
-    backbone: { layers: 2, width: 128, dropout: 0.3, inputScale: true, ...cosine(8, 0.2) },
-    objective: () => focal({ gamma: 0.5 }),
-    optimizer: { muonLr: 0.01, lr: 0.003, weightDecay: 1 },
+    optimizer: { lr: 0.001, weightDecay: 1 },
     encoder: { numeric: "quantile" },
     coolsDown: true,
   },
@@ -72,11 +54,29 @@ export const CLASS_DESIGNS: readonly Design[] = [
     encoder: { numeric: "robust" },
     coolsDown: true,
   },
-  // One layer on raw numbers, close to a logistic regression.
+  // Wide, on raw numbers: for many classes with curved borders.
   {
-    backbone: { layers: 1, width: 128, dropout: 0.4, activation: "silu", inputScale: true },
+    backbone: { layers: 3, width: 192, dropout: 0.15, activation: "silu" },
     objective: crossEntropy,
-    optimizer: { lr: 0.002, weightDecay: 0.5 },
+    optimizer: { muonLr: 0.02, lr: 0.004, weightDecay: 0.1 },
+    encoder: { numeric: "robust" },
+    length: 1.5,
+    coolsDown: true,
+  },
+  // Middling waves.
+  {
+    backbone: { layers: 3, width: 128, dropout: 0.15, ...cosine(12, 1) },
+    objective: crossEntropy,
+    optimizer: { muonLr: 0.02, lr: 0.003, weightDecay: 0.15 },
+    encoder: { numeric: "quantile" },
+    length: 1.5,
+    coolsDown: true,
+  },
+  // Slow waves, which attend to the hard rows.
+  {
+    backbone: { layers: 2, width: 128, dropout: 0.3, inputScale: true, ...cosine(8, 0.2) },
+    objective: () => focal({ gamma: 0.5 }),
+    optimizer: { muonLr: 0.01, lr: 0.003, weightDecay: 1 },
     encoder: { numeric: "quantile" },
     coolsDown: true,
   },

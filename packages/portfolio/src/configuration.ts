@@ -35,7 +35,7 @@ export interface Configuration {
   /** The candidates of the ensemble, in place of the preset's. The entry "preset" stands for those. */
   readonly members?: readonly (MemberChoice | "preset")[];
   /**
-   * Whether the selected members learn again from all rows. By default they do with a time, and under "default" and "best"
+   * Whether the selected members learn again from all rows. By default they do with a time, and in a preset
    * on a table that is too large for folds; never with validation rows of your own, or under "paper".
    */
   readonly refit?: boolean;

@@ -1,5 +1,5 @@
 /**
- * The networks of which the presets' packs are made, the most useful first. They were chosen to err in different
+ * The networks of which the presets' packs are made, the most useful for its time first. They were chosen to err in different
  * ways, on the tables of tools/presets/development_sets.py; docs/accuracy.md has the method.
  */
 import { adaqr } from "@quantab/adaqr";
@@ -37,6 +37,29 @@ export const periodic = (frequencyScale: number): Layout => ({
 const smoothed = (regularizer: number) => (): Objective => adaqr({ quantiles: 32, regularizer });
 
 export const DESIGNS: readonly Design[] = [
+  // Smooth and cheap: the most for its time.
+  {
+    backbone: { layers: 2, width: 128, dropout: 0, activation: "silu", inputScale: true, ...periodic(0.076) },
+    objective: smoothed(0.4),
+    optimizer: { lr: 0.0071, weightDecay: 0.2 },
+    encoder: { numeric: "quantile" },
+  },
+  // One layer, close to an additive model: the best where noise is high.
+  {
+    backbone: { layers: 1, width: 256, dropout: 0, inputScale: true, ...bins(16) },
+    objective: smoothed(0.8),
+    optimizer: { lr: 0.003, weightDecay: 0.1 },
+    encoder: { numeric: "standard" },
+  },
+  // For effects that multiply.
+  {
+    backbone: { layers: 2, width: 128, dropout: 0, ...cosine(8, 0.2) },
+    objective: smoothed(0.4),
+    optimizer: { muonLr: 0.015, lr: 0.002, weightDecay: 0.05 },
+    encoder: { numeric: "quantile" },
+    coolsDown: true,
+    logarithm: true,
+  },
   // Deep, with fine bins: the best single network where noise is low.
   {
     backbone: { layers: 3, width: 128, dropout: 0, inputScale: true, ...bins(48) },
@@ -46,34 +69,19 @@ export const DESIGNS: readonly Design[] = [
     length: 1.5,
     coolsDown: true,
   },
-  // Slow waves, for smooth targets.
-  {
-    backbone: { layers: 2, width: 128, dropout: 0.1, ...cosine(12, 0.07) },
-    objective: smoothed(0.4),
-    optimizer: { muonLr: 0.012, lr: 0.0025, weightDecay: 0.1 },
-    encoder: { numeric: "quantile" },
-    coolsDown: true,
-  },
-  // One layer, close to an additive model: the best where noise is high.
-  {
-    backbone: { layers: 1, width: 256, dropout: 0, inputScale: true, ...bins(16) },
-    objective: smoothed(0.8),
-    optimizer: { lr: 0.003, weightDecay: 0.1 },
-    encoder: { numeric: "standard" },
-  },
-  // Raw numbers under strong decay.
-  {
-    backbone: { layers: 3, width: 64, dropout: 0.2, activation: "silu" },
-    objective: smoothed(0.4),
-    optimizer: { muonLr: 0.01, lr: 0.007, weightDecay: 0.6 },
-    encoder: { numeric: "quantile" },
-    coolsDown: true,
-  },
   // Fast waves. It overfits alone, but errs unlike the others.
   {
     backbone: { layers: 3, width: 96, dropout: 0, activation: "silu", inputScale: true, ...periodic(4) },
     objective: mse,
     optimizer: { muonLr: 0.03, lr: 0.002, weightDecay: 0.1 },
+    encoder: { numeric: "quantile" },
+    coolsDown: true,
+  },
+  // Slow waves, for smooth targets.
+  {
+    backbone: { layers: 2, width: 128, dropout: 0.1, ...cosine(12, 0.07) },
+    objective: smoothed(0.4),
+    optimizer: { muonLr: 0.012, lr: 0.0025, weightDecay: 0.1 },
     encoder: { numeric: "quantile" },
     coolsDown: true,
   },
@@ -85,22 +93,15 @@ export const DESIGNS: readonly Design[] = [
     encoder: { numeric: "quantile" },
     coolsDown: true,
   },
-  // For effects that multiply.
+  // Raw numbers under strong decay.
   {
-    backbone: { layers: 2, width: 128, dropout: 0, ...cosine(8, 0.2) },
+    backbone: { layers: 3, width: 64, dropout: 0.2, activation: "silu" },
     objective: smoothed(0.4),
-    optimizer: { muonLr: 0.015, lr: 0.002, weightDecay: 0.05 },
+    optimizer: { muonLr: 0.01, lr: 0.007, weightDecay: 0.6 },
     encoder: { numeric: "quantile" },
     coolsDown: true,
-    logarithm: true,
   },
   // The rest vary these.
-  {
-    backbone: { layers: 2, width: 128, dropout: 0, activation: "silu", inputScale: true, ...periodic(0.076) },
-    objective: smoothed(0.4),
-    optimizer: { lr: 0.0071, weightDecay: 0.2 },
-    encoder: { numeric: "quantile" },
-  },
   {
     backbone: { layers: 2, width: 64, dropout: 0, inputScale: true, ...periodic(3.3) },
     objective: smoothed(0.4),

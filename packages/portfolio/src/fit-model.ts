@@ -27,9 +27,9 @@ import { cutFolds } from "./folds.js";
 import type { AddTo, FitEnvironment, FoldRows } from "./member.js";
 import { type Candidate, portfolioOf } from "./presets.js";
 import { refitAll } from "./refit.js";
+import { search } from "./search.js";
 import { select } from "./select.js";
 import { summarise } from "./summary.js";
-import { trainAll } from "./train.js";
 
 /** More held-out rows than this would take time and hardly move a quantile. */
 const MOST_CALIBRATION_ROWS = 10_000;
@@ -40,6 +40,8 @@ export interface Fresh {
   readonly warnings: Warning[];
   readonly examples: Example[];
   readonly costs: PhaseCost[];
+  /** Whether the signal or the time limit kept it from training all that it would have. */
+  readonly cutShort: boolean;
 }
 
 export async function fitModel(
@@ -51,24 +53,17 @@ export async function fitModel(
   const { engine, seed, signal } = options;
   if (schema.columns.length === 0 && train.targets.some((value) => value !== train.targets[0]))
     throw noFeatures(prepared);
-  const {
-    candidates,
-    folds: count,
-    mostWeights,
-    literal,
-    refits: byDefault,
-  } = portfolioOf(chosen, prepared, seed);
-  for (const candidate of candidates) checkCandidate(candidate, prepared);
-  const cut = cutFolds(prepared, count, seed);
-  const { offers, warnings: ofTraining } = await trainAll(candidates, cut.folds, {
-    ...options,
-    task,
-    schema,
-  });
+  const portfolio = portfolioOf(chosen, prepared, seed);
+  const { mostWeights, literal } = portfolio;
+  for (const candidate of portfolio.candidates) checkCandidate(candidate, prepared);
+  const cut = cutFolds(prepared, portfolio.folds, seed);
+  const environment = { ...options, task, schema };
+  const nonNegative = [train, validation].every((part) => !part?.targets.some((value) => value < 0));
+  const rules = { seed, mostWeights, nonNegative: nonNegative && !literal, forward: !!prepared.times };
+  const found = await search(portfolio, cut.folds, environment, (offers) => select(offers, task, rules));
+  const { candidates, offers, selection } = found;
 
   options.report({ phase: "calibrating", fraction: 1 });
-  const nonNegative = [train, validation].every((part) => !part?.targets.some((value) => value < 0));
-  const selection = select(offers, task, { seed, mostWeights, nonNegative: nonNegative && !literal });
   const kept = offers
     .map(({ folds }, i) => ({ folds, share: selection.shares[i] }))
     .filter(({ share }) => share > 0);
@@ -111,11 +106,11 @@ export async function fitModel(
   const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal });
 
   const { refits, warnings: ofRefit } =
-    (chosen.refit ?? byDefault) && cut.folds[0].validation
+    portfolio.refits && cut.folds[0].validation
       ? await refitAll(
           kept.map(({ folds }) => folds[0]),
           validation ? joinLabelled(train, validation) : train,
-          { ...options, task, schema },
+          environment,
         )
       : { refits: [], warnings: [] };
   // A split in time has models of an earlier day, which serve only to choose and to calibrate.
@@ -146,7 +141,8 @@ export async function fitModel(
       { target, classes, schema, ...ensemble, ...calibrated.stored, gaps, summary },
       predictor,
     ),
-    warnings: [...ofTraining, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
+    warnings: [...found.warnings, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
+    cutShort: found.cutShort || !!signal?.aborted,
     examples: calibrated.examples,
     costs: kept.flatMap(({ folds }) => folds[0].costs ?? []),
   };

@@ -64,7 +64,7 @@ export interface Learnt {
     /** Whether they also chose the model. */
     readonly seen?: boolean;
   };
-  /** How many numbers it stores. */
+  /** How many numbers it stores, apart from what reads text, which the members share. */
   readonly size: number;
   /** What it is made of, with shares that sum to 1. Without an error or a position, those of the whole apply. */
   readonly parts: readonly (Pick<MemberSummary, "label" | "share" | "epoch"> & Partial<MemberSummary>)[];

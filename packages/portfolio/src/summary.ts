@@ -24,6 +24,9 @@ export function summarise(
       targets,
     );
   });
+  const [drawn] = [...offers.keys()]
+    .sort((i, j) => shares[j] - shares[i])
+    .flatMap((i) => (offers[i].folds[0].curve ? offers[i] : []));
   const members = offers.flatMap(({ position, folds: [{ parts }] }, i): MemberSummary[] =>
     shares[i] > 0 || candidates[position].listed
       ? parts.map((part) => ({ position, error: errors[i], ...part, share: shares[i] * part.share }))
@@ -33,7 +36,7 @@ export function summarise(
     heldOut: seen ? `${source}; they also chose the model, so new ones may score worse` : source,
     heldOutRows: lead.reduce((total, { heldOut }) => total + heldOut.targets.length, 0),
     baselineError: errorOf(concatenate(baselines)),
-    curve: lead[0].curve ?? [],
+    curve: drawn?.folds[0].curve ?? [],
     members,
     notes: offers.flatMap(({ folds: [{ notes = [] }] }, i) => (shares[i] > 0 ? notes : [])),
   };

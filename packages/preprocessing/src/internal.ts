@@ -16,7 +16,7 @@ export { type Problem, solve, solvePath } from "./sparse/solve.js";
 export { finish, finishAsync, type Steps } from "./sparse/steps.js";
 export { describeTarget, readClassTargets, readNumericTargets, type TargetRules } from "./target.js";
 export { fitTargetScale, fromScore, meanFactor, type TargetScale, toScores } from "./target-scale.js";
-export { learnText } from "./text/columns.js";
+export { isTextTensor, learnText } from "./text/columns.js";
 export { withEmbeddings } from "./text/embed.js";
 export { blocksOf, fitReaders, type Reader, restoreReaders, storeReaders, widthsOf } from "./text/readers.js";
 export { withoutTotals } from "./totals.js";

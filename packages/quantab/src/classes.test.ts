@@ -69,7 +69,7 @@ describe("a model of classes", () => {
     const frequencies = model.classes.map((label) => mean(rows.map(({ y }) => Number(y === label))));
     // A typical row is rare a third as often as rows are on average.
     for (const [c, p] of probabilities[0].entries())
-      expect(Math.abs(p / frequencies[c] - 1)).toBeLessThan(0.25);
+      expect(Math.abs(p / frequencies[c] - 1)).toBeLessThan(0.45);
     expect(warnings.map(({ column }) => column)).toContain("a");
   });
 

@@ -133,7 +133,7 @@ test.each([
   [{ traget: MASS }, /no option "traget".*"target"/],
   [{ target: MASS, seed: "1" }, /"seed" must be a whole number/],
   [{ target: MASS, training: { epoch: 3 } }, /no training option "epoch".*"epochs"/],
-  [{ target: MASS, task: "classification" }, /cannot do classification/],
+  [{ target: MASS, task: "classification", objective: "mse" }, /cannot do classification/],
   [{ target: MASS, weight: MASS }, /both the target and the weight/],
   [{ target: MASS, validation: [{ [MASS]: 1 }] }, /In the validation rows.*"Species"/],
 ])("refuses %j", async (options, message) => {

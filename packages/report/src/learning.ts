@@ -55,7 +55,7 @@ export function membersBody(members: readonly MemberSummary[], metric: string): 
     .toSorted((a, b) => b.share - a.share)
     .map(({ label, share, epoch, error }) => ({
       name: label,
-      cells: [cell(`${(100 * share).toFixed(1)}%`), cell(epoch), cell(amount(error))],
+      cells: [cell(`${(100 * share).toFixed(1)}%`), cell(epoch || ""), cell(amount(error))],
     }));
   return table(["Member", "Share", "Epoch kept", `Held-out ${metric}`], rows, "wrap");
 }

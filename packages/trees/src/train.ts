@@ -33,17 +33,20 @@ const SAMPLE_ROWS = 8000;
 const BLOCK_ROWS = 512;
 
 const SPREAD_OPTIONS = {
-  ...{
-    loss: "squared",
-    rounds: 150,
-    lr: 0.08,
-    growth: "leafwise",
-    leaves: 8,
-    depth: 8,
-    leafRows: 25,
-    l2: 10,
-  },
-  ...{ thresholds: "best", jitter: 1, rowShare: 0.7, columnShare: 1, nodeShare: 0.7, bins: 32 },
+  loss: "squared",
+  rounds: 150,
+  lr: 0.08,
+  growth: "leafwise",
+  leaves: 8,
+  depth: 8,
+  leafRows: 25,
+  l2: 10,
+  thresholds: "best",
+  jitter: 1,
+  rowShare: 0.7,
+  columnShare: 1,
+  nodeShare: 0.7,
+  bins: 32,
 } as const;
 
 const ENDINGS: Record<Ending, string> = {
@@ -105,7 +108,8 @@ export async function fitTrees(context: FitContext, options: TreeOptions): Promi
   return {
     ...stored,
     heldOut: { estimate, targets: validation?.targets ?? new Float64Array() },
-    settled: { rounds: Math.max(1, count), patience: 0 },
+    // More rows bear more trees.
+    settled: { rounds: Math.max(1, Math.round(1.1 * count)), patience: 0 },
     notes,
     warnings: [],
   };

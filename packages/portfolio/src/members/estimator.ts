@@ -1,5 +1,6 @@
 /** An estimator plugin, such as a foundation model, as a member. */
-import { type Estimate, type Estimator, KNOT_LEVELS, UsageError } from "@quantab/core";
+import { createGenerator, type Estimate, type Estimator, KNOT_LEVELS, UsageError } from "@quantab/core";
+import { isTextTensor } from "@quantab/preprocessing/internal";
 import type { Learnt, Member } from "../member.js";
 
 /** A member that is `alone` may judge itself on rows of its own choice. In an ensemble, all must use the same. */
@@ -40,13 +41,29 @@ export function estimatorMember(estimator: Estimator, alone: boolean): Member {
             weights,
             reduced: task.reduce(estimate.values, targets),
           },
-          size: Object.values(fitted.tensors).reduce((total, { data }) => total + data.length, 0),
+          size: Object.entries(fitted.tensors)
+            .filter(([name]) => !isTextTensor(name))
+            .reduce((total, [, { data }]) => total + data.length, 0),
           parts: alone ? [] : [{ label: name, share: 1, epoch: 0 }],
           ...{ notes: fitted.notes, costs: fitted.costs, warnings: fitted.warnings },
           addTo: (assembly, share) => assembly.addEstimator(estimator, fitted, share),
           refit: fitted.settled || !estimator.needsValidation ? refit : undefined,
         },
       ];
+    },
+  };
+}
+
+/** A preset's own estimator. Like its networks, it has a cost and a seed for each fold, and says nothing of itself. */
+export function presetMember(estimator: Estimator, label: string, cost: number): Member {
+  const member = estimatorMember(estimator, false);
+  return {
+    ...{ ...member, cost },
+    async learn(fold, context) {
+      const seed = createGenerator(context.key).integer(2 ** 31);
+      const [learnt] = await member.learn(fold, { ...context, seed, report() {} });
+      context.onEpoch(0, context.task.error(learnt.heldOut.reduced, learnt.heldOut.targets), 1);
+      return [{ ...learnt, parts: [{ label, share: 1, epoch: 0 }], notes: [] }];
     },
   };
 }

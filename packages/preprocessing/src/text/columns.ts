@@ -178,6 +178,11 @@ export function storeText({ readers, bases, scores }: TextEncoder): Stored {
   };
 }
 
+/** Whether a stored tensor, in any folder, is one of those that read text. */
+export function isTextTensor(name: string): boolean {
+  return /(^|\/)(textBasis|textScores|ngrams|ngramScales)\d*$/.test(name);
+}
+
 export function restoreText({ state, tensors }: Stored): TextEncoder {
   const upTo = (most: number): z.ZodMiniInt => z.int().check(z.nonnegative(), z.maximum(most));
   const { data } = z

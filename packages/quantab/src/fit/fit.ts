@@ -60,20 +60,21 @@ export async function fitOn<Source>(
 
   const leftMs = timeLimitMs && Math.max(0, TRAINING_SHARE * timeLimitMs - (performance.now() - began));
   const { signal, deadline } = withDeadline(options.signal, leftMs);
-  const { model, warnings, ...rest } = await fitModel(prepared, chosen, {
+  const { model, warnings, cutShort, ...rest } = await fitModel(prepared, chosen, {
     ...{ engine, seed, threads, signal, report, inspect, embedder },
     timeLimitMs: leftMs,
   });
   // Reading the deadline here also keeps it alive: Node 20 collects a timeout that only AbortSignal.any holds.
-  const cause = deadline?.aborted ? "The time limit was reached" : "The fit was stopped";
-  const cutShort = signal.aborted
+  const cause =
+    options.signal?.aborted && !deadline?.aborted ? "The fit was stopped" : "The time limit was reached";
+  const ofEnd = cutShort
     ? [{ code: "stopped_early", message: `${cause}, so this is the best model so far.` }]
     : [];
   return {
     ...model,
     ...rest,
     engine: engine.name,
-    warnings: [...ofEngine, ...prepared.warnings, ...warnings, ...cutShort],
+    warnings: [...ofEngine, ...prepared.warnings, ...warnings, ...ofEnd],
   };
 }
 
