@@ -58,6 +58,8 @@ const CAUTIOUS_BLEND = 0.25;
 const MIRROR_ROWS = 6;
 /** The contrast stops growing at this ratio to the typical spread, so that it cannot run away on a strange row. */
 const MOST_RATIO = 4;
+/** Drift widens the scores by at most this factor. */
+const MOST_STRETCH = 1.5;
 /** The levels by which shapes are judged, and the most rows. */
 const JUDGED = { levels: [0.05, 0.15, 0.85, 0.95], rows: 3000 };
 
@@ -67,8 +69,17 @@ const knotScores = (): number[] => KNOT_LEVELS.map(normalQuantile);
 const widthOf = (knots: Float64Array, row: number): number =>
   Math.max(0, knots[(row + 1) * KNOTS - 1] - knots[row * KNOTS]);
 
-/** Learns a calibration from estimates for rows that the model did not learn from. */
-export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative: boolean): Calibration {
+/**
+ * Learns a calibration from estimates for rows that the model did not learn from.
+ *
+ * @param periods If the rows were predicted ahead in time: how many each period has, in their order.
+ */
+export function calibrate(
+  estimate: Estimate,
+  targets: Float64Array,
+  nonNegative: boolean,
+  periods?: readonly number[],
+): Calibration {
   const { values, knots } = estimate;
   const z = knotScores();
   // Both parts are brought to the residuals' size, so that a blend means the same for every model.
@@ -83,14 +94,15 @@ export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative
     typical,
     constant: blend * size,
   });
-  const scored = (shape: Shape, rows: Float64Array): Calibration => {
+  const scored = (shape: Shape, rows: Float64Array, within?: readonly number[]): Calibration => {
     const scores = rows.map((target, row) =>
       size > 0 ? interpolate(curveOf(shape, estimate, row, z), z, target) : 0,
     );
-    return { rows: rows.length, ...shape, scores: thin(steady(scores.sort())), nonNegative, holdsPrediction };
+    const sorted = within ? ahead(scores, within) : scores.sort();
+    return { rows: rows.length, ...shape, scores: thin(steady(sorted)), nonNegative, holdsPrediction };
   };
-  if (!knots || !(size > 0 && typical > 1e-6 * size)) return scored(shapeOf(1), targets);
-  if (targets.length < ROWS_TO_CHOOSE.blend) return scored(shapeOf(CAUTIOUS_BLEND), targets);
+  if (!knots || !(size > 0 && typical > 1e-6 * size)) return scored(shapeOf(1), targets, periods);
+  if (targets.length < ROWS_TO_CHOOSE.blend) return scored(shapeOf(CAUTIOUS_BLEND), targets, periods);
 
   // The pinball loss, in units of each row's own spread, so that quiet rows count as much as noisy ones.
   const judged = targets.subarray(0, JUDGED.rows);
@@ -103,7 +115,7 @@ export function calibrate(estimate: Estimate, targets: Float64Array, nonNegative
   const contrasts = targets.length < ROWS_TO_CHOOSE.contrast ? [0] : CONTRASTS;
   const shapes = contrasts.flatMap((contrast) => BLENDS.map((blend) => shapeOf(blend, contrast)));
   const losses = shapes.map(lossOf);
-  return scored(shapes[Math.max(0, losses.indexOf(Math.min(...losses)))], targets);
+  return scored(shapes[Math.max(0, losses.indexOf(Math.min(...losses)))], targets, periods);
 }
 
 /** For each row, its quantiles at `levels`, in their order. */
@@ -176,6 +188,24 @@ function steady(sorted: Float64Array): Float64Array {
     return (beyond * score + MIRROR_ROWS * mirrored) / (beyond + MIRROR_ROWS);
   });
   return steadied.sort();
+}
+
+/**
+ * The sorted scores to expect of the next period. Earlier ones say how far the model drifts, but not which way. So
+ * both tails take the sizes of the worst period, stretched by how much the periods' errors leant and differed.
+ */
+function ahead(scores: Float64Array, periods: readonly number[]): Float64Array {
+  const ends = periods.map((_, i) => periods.slice(0, i + 1).reduce((a, b) => a + b));
+  const each = periods.map((rows, i) => scores.slice(ends[i] - rows, ends[i]).sort());
+  const sizes = each.map((own) => own.map(Math.abs).sort());
+  const typical = sizes.map((own) => Math.max(mean(own), Number.EPSILON));
+  const lean = Math.max(...each.map((own, i) => Math.abs(quantileOfSorted(own, 0.5)) / typical[i]));
+  const stretch = Math.min(MOST_STRETCH, 1 + lean + Math.log(Math.max(...typical) / Math.min(...typical)));
+  return scores.map((_, i) => {
+    const level = (2 * i + 1 - scores.length) / Math.max(1, scores.length - 1);
+    const size = Math.max(...sizes.map((own) => quantileOfSorted(own, Math.abs(level))));
+    return Math.sign(level) * stretch * size;
+  });
 }
 
 /** Kept scores lie at evenly spaced angles, which crowds them at both ends as Chebyshev's points are. */

@@ -2,7 +2,7 @@
 import type { PresetName } from "./configuration.js";
 
 export interface Budget {
-  /** How many networks train on each of several folds, on splits that a refit follows, and against the user's own rows. */
+  /** How many networks train on each fold or split in time, on a random fifth, and against the user's own rows. */
   readonly networks: { readonly folded: number; readonly split: number; readonly validated: number };
   /** How many of the trees and linear models. */
   readonly estimators: number;
@@ -32,7 +32,7 @@ export const BUDGETS: Record<PresetName, Budget> = {
     ...{ pace: 1, widening: 1, mostWeights: 2e6 },
   },
   best: {
-    ...{ networks: { folded: 8, split: 16, validated: 42 }, estimators: 6 },
+    ...{ networks: { folded: 8, split: 12, validated: 42 }, estimators: 6 },
     folds: [
       { count: 8, mostRows: 5000 },
       { count: 5, mostRows: 200_000 },

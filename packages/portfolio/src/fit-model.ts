@@ -103,7 +103,8 @@ export async function fitModel(
       estimate: await predictor.estimateAsync(sample.table, { spread: true }).finally(predictor.dispose),
     });
   }
-  const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal });
+  const periods = prepared.times && !literal ? parts.map(({ targets }) => targets.length) : undefined;
+  const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal, periods });
 
   const { refits, warnings: ofRefit } =
     portfolio.refits && cut.folds[0].validation

@@ -83,7 +83,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
     rows: validation ? rows : rows * (1 - 1 / (folded ?? 5)),
     logShift: takesLogarithm ? LOG_SHIFT * mean(train.targets) : undefined,
   };
-  const count = budget.networks[validation ? "validated" : folded ? "folded" : "split"];
+  const count = budget.networks[validation ? "validated" : folded || times ? "folded" : "split"];
   const own = presetMembers(chosen, task.name, size, count, seed);
   const entries = members ?? [estimator ? chosen : "preset"];
   return {

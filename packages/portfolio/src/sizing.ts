@@ -55,6 +55,8 @@ export function sizedEstimator(design: EstimatorDesign, budget: Budget, size: Si
           3000,
           Math.max(300, Math.ceil(MOST_VISITS / budget.pace / (rows * columns * outputs))),
         ),
+        // On a small table the search of the bins, and not the rows, takes the time.
+        bins: Math.min(design.trees.bins ?? 127, Math.max(32, Math.round(rows / 16 / Math.sqrt(outputs)))),
         maxNumbers: budget.mostWeights / 4,
       })
     : linear({ logarithm, tolerance: 3e-4, iterations: 100 });

@@ -47,6 +47,8 @@ export interface HeldOut extends Pick<Labelled, "targets" | "weights"> {
 
 export interface CalibrationContext {
   readonly train: Labelled;
+  /** If the rows were predicted ahead in time: how many each period has, in their order. */
+  readonly periods?: readonly number[];
   /** Whether no target is below zero. */
   readonly nonNegative: boolean;
   /** Whether the estimates must stand as they are, as under a published protocol. */
