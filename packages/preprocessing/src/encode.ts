@@ -1,6 +1,7 @@
 /** Stores an encoder, checks it and applies it. */
 import type { Inputs, Json, Stored, Table } from "@quantab/core";
 import { type Feature, featureFunction, RULES } from "./features.js";
+import { type Place, withDiagonals } from "./places.js";
 import { type ColumnSchema, damaged, HUGE, isWorded, type Schema } from "./schema.js";
 import { addedBy, restoreText, storeText, type TextEncoder, withText } from "./text/columns.js";
 
@@ -10,8 +11,12 @@ type Entry = [rule: Feature["rule"], column: number, cardinality: number, size: 
 /** Tables of values need float64, as times do; the long ones, of levels, do not. */
 const TENSORS = { value: Float64Array, level: Float32Array } as const;
 
-/** The features as a model file holds them: a line each, and their tables end to end. Beside them is what reads text. */
-export function storeFeatures(features: readonly Feature[], text?: TextEncoder): Stored {
+/** The features as a model file holds them: a line each, and their tables end to end. Beside them is what adds columns. */
+export function storeFeatures(
+  features: readonly Feature[],
+  text?: TextEncoder,
+  places: readonly Place[] = [],
+): Stored {
   const tensors = Object.entries(TENSORS).map(([name, Values]) => {
     const own = features.filter(({ rule }) => RULES[rule] === name);
     const data = new Values(own.reduce((size, { table }) => size + table.length, 0));
@@ -25,7 +30,7 @@ export function storeFeatures(features: readonly Feature[], text?: TextEncoder):
   const entries = features.map((f): Entry => [f.rule, f.column, f.cardinality, f.table.length]);
   const ofText = text && storeText(text);
   return {
-    state: { features: entries, ...(ofText && { text: ofText.state }) },
+    state: { features: entries, ...(ofText && { text: ofText.state }), ...(places.length > 0 && { places }) },
     tensors: { ...Object.fromEntries(tensors.filter(([, { data }]) => data.length > 0)), ...ofText?.tensors },
   };
 }
@@ -33,6 +38,13 @@ export function storeFeatures(features: readonly Feature[], text?: TextEncoder):
 function textOf({ state, tensors }: Stored): TextEncoder | undefined {
   const own = (state as { text?: Json } | null)?.text;
   return own === undefined ? undefined : restoreText({ state: own, tensors });
+}
+
+function placesOf({ state }: Stored): Place[] {
+  const places = (state as { places?: Place[] } | null)?.places ?? [];
+  if (!Array.isArray(places) || !places.every((place) => Array.isArray(place) && place.length === 2))
+    throw damaged("preprocessing");
+  return places;
 }
 
 function restoreFeatures({ state, tensors }: Stored): Feature[] {
@@ -63,7 +75,10 @@ export function checkEncoder(encoder: Stored, schema: Schema): Inputs {
     const fits = columns[column] && isWorded(columns[column]) && embedded === (schema.textModel?.width ?? 0);
     if (!fits) throw damaged("preprocessing");
   }
-  if (text) columns.push(...new Array(addedBy(text)).fill({ name: "", kind: "number" }));
+  const coordinates = placesOf(encoder).flat();
+  if (coordinates.some((position) => columns[position]?.kind !== "number")) throw damaged("preprocessing");
+  const added = (text ? addedBy(text) : 0) + coordinates.length;
+  columns.push(...new Array(added).fill({ name: "", kind: "number" }));
   if (!features.every((feature) => isSound(feature, columns[feature.column]))) throw damaged("preprocessing");
   return allocate(features, 0);
 }
@@ -136,10 +151,10 @@ const BLOCK_ROWS = 1024;
 /** The inputs of a conformed table. Each row's inputs depend on that row alone. */
 export function encode(features: Table, encoder: Stored): Inputs {
   const { text } = compile(encoder);
-  return encodeColumns(text ? withText(features, text) : features, encoder);
+  return encodeColumns(withDiagonals(text ? withText(features, text) : features, placesOf(encoder)), encoder);
 }
 
-/** As {@link encode}, for a table that already has the columns which its text adds. */
+/** As {@link encode}, for a table that already has the columns which its text and places add. */
 export function encodeColumns(features: Table, encoder: Stored): Inputs {
   const { steps } = compile(encoder);
   const inputs = allocate(steps, features.rows);

@@ -210,3 +210,32 @@ describe.each(RECIPES)("with %j", (options) => {
     expect(new Set(outcomes)).toEqual(new Set([true, "refused"]));
   });
 });
+
+describe("a latitude and a longitude", () => {
+  const TREES: EncoderOptions = { recipe: "trees", maxLevels: 8 };
+  const cells = (north, east) => ({ [north]: [3, 1, 5, 2.5], [east]: [-1, -1, 1, -0.5] });
+
+  test.each([
+    ["Latitude", "Longitude", 4],
+    ["pickupLat", "pickup_lng", 4],
+    ["LAT_1", "LONG_1", 4],
+    ["pickup_lat", "dropoff_lon", 2],
+    ["inflation", "length", 2],
+  ])("named %s and %s give %i inputs, and 2 under paper", (north, east, count) => {
+    const counts = [TREES, PRACTICAL, PAPER].map(
+      (own) => fitted(cells(north, east), own).inputs.numericCount,
+    );
+    expect(counts).toEqual([count, count, 2]);
+  });
+
+  test("give diagonals, which tell apart only places on other diagonals, and keep a gap", () => {
+    const { later, encoder, schema } = fitted(cells("lat", "lon"), TREES);
+    const { numeric } = later({ lat: [3, 2, 4, null], lon: [-1, 0, 0, 0] });
+    const [sums, differences] = [2, 3].map((place) => [0, 1, 2, 3].map((row) => numeric[4 * row + place]));
+    expect([sums[1], differences[2], sums[3]]).toEqual([sums[0], differences[0], NaN]);
+    expect([sums[2] > sums[0], differences[1] < differences[0]]).toEqual([true, true]);
+    expect(checkEncoder(encoder, schema).numericCount).toBe(4);
+    const wrong = { ...encoder, state: { ...encoder.state, places: [[0, 9]] } };
+    expect(() => checkEncoder(wrong, schema)).toThrow("damaged");
+  });
+});

@@ -3,6 +3,7 @@ import type { Inputs, Stored, Table } from "@quantab/core";
 import { encodeColumns, storeFeatures } from "./encode.js";
 import type { Feature } from "./features.js";
 import { paperFeatures } from "./paper-recipe.js";
+import { findPlaces, withDiagonals } from "./places.js";
 import { practicalFeatures } from "./practical-recipe.js";
 import { fitText } from "./text/columns.js";
 import { treeFeatures } from "./trees-recipe.js";
@@ -56,9 +57,11 @@ export function fitEncoder(
   /** Of the training rows. */
   inputs: Inputs;
 } {
-  const { text, table: features } = fitText({ table, targets }, classes, TEXT_COMPONENTS);
+  const { text, table: worded } = fitText({ table, targets }, classes, TEXT_COMPONENTS);
+  const places = options.recipe === "paper" ? [] : findPlaces(table);
+  const features = withDiagonals(worded, places);
   const fitted = featuresOf(features, targets, options, classes);
-  const encoder = storeFeatures(fitted, text);
+  const encoder = storeFeatures(fitted, text, places);
   const inputs = encodeColumns(features, encoder);
   for (const [place, feature] of fitted.filter(({ cardinality }) => cardinality === 0).entries()) {
     feature.inTraining?.forEach((value, row) => {
