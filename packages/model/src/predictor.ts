@@ -18,7 +18,7 @@ import { objectives } from "@quantab/objectives";
 import { checkEncoder, type Embedder, type Schema } from "@quantab/preprocessing";
 import { withEmbeddings } from "@quantab/preprocessing/internal";
 import { type Engine, referenceEngine } from "@quantab/tensor/internal";
-import { trees } from "@quantab/trees";
+import { servedTrees } from "@quantab/trees/internal";
 import { checked, type Ensemble, partsOf } from "./file.js";
 import { networkPredictor } from "./network-predictor.js";
 import { restoreNetworks } from "./networks.js";
@@ -49,7 +49,14 @@ export interface EnsemblePredictor extends Predictor {
 type PartPredictor = Predictor & { dispose?(): void };
 
 export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOptions): EnsemblePredictor {
-  const known = [...objectives, ...adaqrObjectives, ...backbones, trees, linear, ...(options.plugins ?? [])];
+  const known = [
+    ...objectives,
+    ...adaqrObjectives,
+    ...backbones,
+    servedTrees,
+    linear,
+    ...(options.plugins ?? []),
+  ];
   const { engine, checkpoint } = options;
   const { textModel } = schema;
   const parts = partsOf(ensemble);

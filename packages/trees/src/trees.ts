@@ -1,6 +1,5 @@
 import { defineEstimator } from "@quantab/core";
-import { OPTIONS } from "./options.js";
-import { restoreTrees } from "./predictor.js";
+import { DECLARATION, METHODS } from "./declaration.js";
 import { fitTrees } from "./train.js";
 
 /**
@@ -9,14 +8,6 @@ import { fitTrees } from "./train.js";
  * @example await fit(rows, { target: "price", backbone: trees({ growth: "leafwise", leafRows: 20 }) });
  */
 export const trees = defineEstimator({
-  name: "trees",
-  description: "Gradient-boosted trees on binned columns.",
-  options: OPTIONS,
-  create: (options) => ({
-    tasks: ["regression", "classification"],
-    weighted: true,
-    needsValidation: true,
-    fit: (context) => fitTrees(context, options),
-    restore: (stored, { schema }) => restoreTrees(stored, schema),
-  }),
+  ...DECLARATION,
+  create: (options) => ({ ...METHODS, fit: (context) => fitTrees(context, options) }),
 });

@@ -1,0 +1,1 @@
+export { servedTrees } from "./served.js";
