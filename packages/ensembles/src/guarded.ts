@@ -13,12 +13,14 @@ const RESAMPLES = 48;
 const ROUNDS = 12;
 /** Resamples are of blocks of rows, at most this many, so that their cost does not grow with the table. */
 const MOST_BLOCKS = 256;
+/** A member is good if its squared error is within this factor of the lowest. */
+const GOOD = 1.2;
 
 /**
  * Greedy selection for squared error that does not chase the noise of a few rows (Caruana et al., 2004). It selects
  * 48 times and averages the shares. Each time it sees a bootstrap resample of the rows and, below 700 rows, only
- * some of the members, down to 30%. So with few rows the weight spreads over all good members, and with many it is
- * nearly plain greedy.
+ * some of the members, down to 30%, of which one is good. So with few rows the weight spreads over all good members, and
+ * with many it is nearly plain greedy.
  */
 export function guardedGreedy(
   members: readonly Float64Array[],
@@ -41,6 +43,8 @@ export function guardedGreedy(
 
   // One member alone would be picked whatever its error.
   const offered = Math.max(2, Math.ceil(count * Math.min(1, 0.3 + targets.length / 1000)));
+  const errors = members.map((_, i) => blocks.reduce((total, block) => total + block[i * count + i], 0));
+  const isGood = (member: number): boolean => errors[member] <= GOOD * Math.min(...errors);
   const shares = members.map(() => 0);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     const products = new Float64Array(count ** 2);
@@ -49,7 +53,9 @@ export function guardedGreedy(
       for (let i = 0; i < products.length; i++) products[i] += block[i];
     }
     const overlap = members.map(() => 0);
-    for (const member of generator.permutation(count).subarray(offered)) overlap[member] = Infinity;
+    const order = generator.permutation(count);
+    const firstGood = order.find(isGood);
+    for (const member of order.subarray(offered)) if (member !== firstGood) overlap[member] = Infinity;
     for (let round = 0; round < ROUNDS; round++) {
       const rises = overlap.map((shared, i) => 2 * shared + products[i * count + i]);
       const pick = rises.indexOf(Math.min(...rises));

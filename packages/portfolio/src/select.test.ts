@@ -58,3 +58,24 @@ test("a blend that will stop at zero is judged so", () => {
   const errorOf = (nonNegative) => select([offer(zigzag)], task, { ...OPTIONS, nonNegative }).error;
   expect([errorOf(false), errorOf(true)]).toEqual(near([1, Math.SQRT1_2]));
 });
+
+test("ahead in time, half of the weight is shared among those near the best", () => {
+  const offers = [1, 1.1, 5].map((miss) => offer(() => miss));
+  const [plain, hedged] = [false, true].map(
+    (forward) => select(offers, task, { ...OPTIONS, forward }).shares,
+  );
+  expect(hedged).toEqual(near([plain[0] / 2 + 0.25, plain[1] / 2 + 0.25, 0]));
+  expect(plain[0]).toBeGreaterThan(hedged[0]);
+});
+
+test("ahead in time, a hard period does not outweigh an easy one", () => {
+  const offers = [offer((row) => (row < 100 ? 100 : 3)), offer((row) => (row < 100 ? 110 : 1))];
+  const firstShare = (forward) => select(offers, task, { ...OPTIONS, forward }).shares[0];
+  expect(firstShare(false)).toBeGreaterThan(0.5);
+  expect(firstShare(true)).toBeLessThan(0.5);
+});
+
+test("one member that is far ahead of many gets nearly all, however few the rows", () => {
+  const behind = [3, 4, 5, 6, 7].map((miss) => offer(() => miss));
+  expect(select([...behind, offer(zigzag)], task, OPTIONS).shares.at(-1)).toBeGreaterThan(0.9);
+});
