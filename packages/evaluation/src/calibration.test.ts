@@ -37,6 +37,24 @@ test("one wild row among few does not set its tail, and a skew of many rows does
   expect(ends(many)).toEqual([-0.9487, 1.9957].map((value) => expect.closeTo(value, 1)));
 });
 
+test.each([
+  ["stay where the periods agree", (r) => r, 1],
+  [
+    "take the harder period, stretched by the logarithm of the ratio",
+    (r) => 1.2 * r,
+    1.2 * (1 + Math.log(1.2)),
+  ],
+  ["are stretched by a half at most", (r) => 3 * r, 3 * 1.5],
+  // Uniform on (−0.9, 1.1): the median is 0.1, the mean size 0.505, and 90% of the sizes are under 0.9.
+  ["widen on both sides where a period leant to one", (r) => r + 0.1, 1 + 0.1 / 0.505 + Math.log(1.01)],
+])("ahead in time, intervals %s", (_, change, factor) => {
+  const even = Array.from({ length: 2001 }, (_, i) => i / 1000 - 1);
+  const residuals = Float64Array.from([...even.map(change), ...even]);
+  const calibration = calibrate({ values: new Float64Array(4002) }, residuals, false, [2001, 2001]);
+  const [row] = calibratedQuantiles(calibration, { values: Float64Array.of(0) }, [0.05, 0.95]);
+  expect(row.map((end) => end / factor)).toEqual([-0.9, 0.9].map((value) => expect.closeTo(value, 2)));
+});
+
 test("a model that is ten times too sure gets each row's true quantile back", () => {
   const claim = (sigma) => sigma / 10;
   const held = sample(8000, claim);

@@ -91,3 +91,12 @@ test("a stopped fit gives the heaviest penalty's model, and one without a penalt
   expect((await learn(rows, targets, 40)).penalty).toBeLessThan(1e-3);
   await expect(learn(rows, targets.slice(0, 40), 40)).rejects.toThrow(/needs validation rows, or a penalty/);
 });
+
+test("under a logarithm, effects multiply", async () => {
+  const rows = times(120, (row) => ({ size: row % 2 ? "large" : "small", town: `town ${row % 3}` }));
+  // The logarithm is taken of the target plus a twentieth of its mean, which is 1 here.
+  const products = times(120, (row) => (row % 2 ? 5 : 1) * [1, 2, 4][row % 3] * 3 - 1);
+  const options = { logarithm: true, penalty: 1e-9, tolerance: 1e-14 };
+  const { values } = await learn(rows, products, 114, options);
+  expect(values).toEqual(products.slice(114).map((value) => expect.closeTo(value, 3)));
+});

@@ -40,6 +40,19 @@ test("a time holds out the latest fifth", () => {
   expect([description, sorted(folds[0].validation.targets)]).toEqual(["the latest fifth", all.slice(48)]);
 });
 
+test("a second split in time lies within the first one's training rows", () => {
+  const { folds } = cutFolds(prepared(rows, { time: "day" }), 2, 0);
+  expect(folds.map(({ train, validation }) => [sorted(train.targets), sorted(validation.targets)])).toEqual([
+    [all.slice(0, 48), all.slice(48)],
+    [all.slice(0, 38), all.slice(38, 48)],
+  ]);
+});
+
+test("two days leave no room for a second split", () => {
+  const days = rows.map((row) => ({ ...row, day: Number(row.y >= 45) }));
+  expect(cutFolds(prepared(days, { time: "day" }), 2, 0).folds).toHaveLength(1);
+});
+
 test("the user's validation rows are the one fold, and no training row is held out", () => {
   const { folds } = cutFolds(prepared(rows.slice(10), { validation: rows.slice(0, 10) }), 5, 0);
   expect(folds.map(({ train, validation }) => [[...train.targets], [...validation.targets]])).toEqual([

@@ -2,7 +2,7 @@
 import { defineEstimator } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
 import { loadModel } from "@quantab/model";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { choose } from "./choices.js";
 import { fitModel } from "./fit-model.js";
 import { drawRows, prepared } from "./fixtures/tables.js";
@@ -84,7 +84,7 @@ test.concurrent.each([0, 1])(
 );
 
 test.each([
-  ["answers a gap with NaN", sum, /on row 1/],
+  ["answers a gap with NaN", sum, /for row 1/],
   ["refuses a gap", (a, b) => (Number.isNaN(a + b) ? fail() : a + b), /No licence/],
 ])("a member that %s serves the rows that have none", async (_, of, message) => {
   const plugins = [formula("picky", of)];
@@ -101,6 +101,39 @@ test("an error in the caller's own callback ends the fit", async () => {
   const talking = formula("talking", sum, ({ report }) => report({ phase: "talking" }) ?? NOTHING);
   const report = ({ phase }) => phase === "talking" && fail();
   await expect(fitWith([exact, talking], { report })).rejects.toThrow("No licence.");
+});
+
+describe("under a time", () => {
+  const days = prepared(
+    rows.map(({ b }, a) => ({ a, b, y: a })),
+    { time: "a" },
+  );
+  /** It predicts the highest target that it has seen. */
+  const latest = (mostRows) =>
+    defineEstimator({
+      name: "latest",
+      description: "",
+      create: () => ({
+        tasks: ["regression"],
+        learn: ({ train: { targets } }) =>
+          targets.length > mostRows ? fail() : { state: Math.max(...targets), tensors: {} },
+        restore:
+          ({ state }) =>
+          (table) => ({ values: new Float64Array(table.rows).fill(state) }),
+      }),
+    });
+
+  test("the model learns from the latest rows too, and is judged without them", async () => {
+    const { model, warnings } = await fitWith([latest(90)], {}, days);
+    expect([model.predict([{ a: 90, b: 0 }]), warnings]).toEqual([[89], []]);
+    // It had seen 71, and missed the latest 18 rows by 1 to 18.
+    expect(model.summary.validationError).toBeCloseTo(Math.sqrt((19 * 37) / 6), 9);
+  });
+
+  test("a member whose refit fails stays as it was judged, with a warning", async () => {
+    const { model, warnings } = await fitWith([latest(72)], {}, days);
+    expect([model.predict([{ a: 90, b: 0 }]), warnings]).toMatchObject([[71], [{ code: "not_refitted" }]]);
+  });
 });
 
 test("weights are refused for a member that would ignore them", async () => {

@@ -13,7 +13,11 @@ import { reviews, SCRIPTS } from "./fixtures/reviews.js";
 import { fit, loadModel, tune } from "./index.js";
 
 const [train, unseen] = [reviews(300, 0), reviews(100, 1)];
-const network = { backbone: { name: "mlp", width: 16, layers: 1 }, training: { epochs: 30, batchSize: 32 } };
+const network = {
+  backbone: { name: "mlp", width: 16, layers: 1 },
+  optimizer: { name: "adamw", lr: 0.01 },
+  training: { epochs: 30, batchSize: 32 },
+};
 const SMALL = { target: "score", preset: "fast", threads: 1 } as const;
 const errorOf = async (model, rows) => (await model.evaluate(rows)).scores.rmse;
 

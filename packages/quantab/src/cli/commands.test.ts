@@ -88,7 +88,7 @@ test("list names the plugins and engines", async () => {
   const names = JSON.parse((await quantab("list", "--json")).stdout);
   expect(names.objectives).toHaveLength(24);
   expect(names).toMatchObject({
-    backbones: ["mlp", "tabm", "realmlp", "tabpack", "trees", "tabicl", "tabpfn", "tabfm"],
+    backbones: ["mlp", "tabm", "realmlp", "tabpack", "trees", "linear", "tabicl", "tabpfn", "tabfm"],
     optimizers: ["muon", "adamw"],
     engines: ["native", "reference", "tfjs-node-gpu", "tfjs-webgpu", "tfjs-wasm"],
   });

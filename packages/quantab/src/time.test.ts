@@ -1,0 +1,41 @@
+/** Tables whose later rows differ from the earlier ones. */
+import { createGenerator, mean } from "@quantab/core";
+import { expect, test } from "vitest";
+import { fit } from "./index.js";
+
+/** A row a day, with noise of deviation 1 around `level(day)` + x. */
+function days(count, level) {
+  const generator = createGenerator(count);
+  return Array.from({ length: count }, (_, day) => {
+    const [date, x] = [new Date(Date.UTC(2020, 0, 1 + day)).toISOString().slice(0, 10), generator.normal()];
+    return { date, x, y: level(day) + x + generator.normal() };
+  });
+}
+const rising = days(600, (day) => day / 20);
+
+test("a trend carries forward, and the intervals cover the later rows", async () => {
+  const model = await fit(rising.slice(0, 480), { target: "y", time: "date", preset: "fast" });
+  const { scores } = await model.evaluate(rising.slice(480));
+  // The last level that was seen would miss by 3.6.
+  expect(scores.rmse).toBeLessThan(1.3);
+  expect(scores.coverage90).toBeGreaterThan(0.85);
+});
+
+test("a step within the latest fifth is learnt, unless refit is off", async () => {
+  const rows = days(560, (day) => (day < 420 ? 0 : 10));
+  const levelOf = async (refit) => {
+    const model = await fit(rows.slice(0, 500), { target: "y", time: "date", backbone: "trees", refit });
+    return mean(model.predict(rows.slice(500)));
+  };
+  expect(await levelOf(undefined)).toBeGreaterThan(5);
+  expect(await levelOf(false)).toBeLessThan(1);
+});
+
+test.each([
+  ["warns of a date over which the target moves", rising, {}, ["date"]],
+  ["is silent when told of the time", rising, { time: "date" }, []],
+  ["is silent where nothing moves", days(600, () => 0), {}, []],
+])("fit %s", async (_, rows, roles, columns) => {
+  const { warnings } = await fit(rows, { target: "y", backbone: "linear", ...roles });
+  expect(warnings.filter(({ code }) => code === "drift").map(({ column }) => column)).toEqual(columns);
+});
