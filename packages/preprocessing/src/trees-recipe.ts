@@ -2,11 +2,13 @@
 import type { Table } from "@quantab/core";
 import { categoryFeatures } from "./category-features.js";
 import { DAY_MS } from "./dates.js";
-import type { Feature } from "./features.js";
+import { type Feature, featureFunction } from "./features.js";
 import { calendarRules } from "./practical-recipe.js";
 
 /** A column's typical size is taken from about this many rows. */
 const SAMPLE_SIZE = 256;
+/** This share of the rows, the latest, count as one time. */
+const LATEST_SHARE = 0.05;
 
 /** What trees take for a network's calendar features: one threshold cuts a cycle's phase, where a sine needs its cosine. */
 const CALENDAR: Partial<Record<Feature["rule"], Omit<Feature, "column">>> = {
@@ -28,11 +30,19 @@ export function treeFeatures(
     if (source.kind === "text") return categoryFeatures(source, column, targets, maxLevels, classes);
     const { values } = source;
     const parts = source.kind === "date" ? calendarRules(values.filter((time) => !Number.isNaN(time))) : [];
-    return [...raw(values), ...parts.flatMap((rule) => CALENDAR[rule] ?? [])].map((own) => ({
+    const whole = raw(values).map((own) => (source.kind === "date" ? withLatestMerged(own, values) : own));
+    return [...whole, ...parts.flatMap((rule) => CALENDAR[rule] ?? [])].map((own) => ({
       ...own,
       column,
     }));
   });
+}
+
+/** All later rows fall in a date's last bin. Were that a few days, their weather or their holiday would carry forward. */
+function withLatestMerged(feature: Omit<Feature, "column">, times: Float64Array): Omit<Feature, "column"> {
+  const known = times.filter((time) => !Number.isNaN(time)).sort();
+  const [latest, map] = [known[Math.floor((1 - LATEST_SHARE) * known.length)], featureFunction(feature)];
+  return { ...feature, inTraining: times.map((time) => map(Math.min(time, latest))) };
 }
 
 /**

@@ -31,6 +31,14 @@ test("a step within the latest fifth is learnt, unless refit is off", async () =
   expect(await levelOf(false)).toBeLessThan(1);
 });
 
+test("trees do not carry the last three days forward", async () => {
+  const rows = days(360, (day) => (day >= 297 && day < 300 ? 30 : 0));
+  const backbone = { name: "trees", patience: 0, rounds: 200 };
+  const model = await fit(rows.slice(0, 300), { target: "y", time: "date", backbone });
+  // They are 3 of the latest 15 rows, whose mean is 6.
+  expect(mean(model.predict(rows.slice(300)))).toBeLessThan(10);
+});
+
 test.each([
   ["warns of a date over which the target moves", rising, {}, ["date"]],
   ["is silent when told of the time", rising, { time: "date" }, []],
