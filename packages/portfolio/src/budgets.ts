@@ -27,9 +27,12 @@ export const BUDGETS: Record<PresetName, Budget> = {
     ...{ pace: 2, widening: 1, mostWeights: 1e6 },
   },
   default: {
-    ...{ networks: { folded: 5, split: 7, validated: 24 }, estimators: 5 },
-    ...{ folds: [{ count: 5, mostRows: 5000 }], forwardSplits: 2 },
-    ...{ pace: 1, widening: 1, mostWeights: 2e6 },
+    ...{ networks: { folded: 5, split: 6, validated: 24 }, estimators: 5 },
+    folds: [
+      { count: 5, mostRows: 2000 },
+      { count: 4, mostRows: 5000 },
+    ],
+    ...{ forwardSplits: 2, pace: 1, widening: 1, mostWeights: 2e6 },
   },
   best: {
     ...{ networks: { folded: 8, split: 12, validated: 42 }, estimators: 6 },

@@ -61,6 +61,7 @@ export const CLASS_DESIGNS: readonly Design[] = [
     optimizer: { muonLr: 0.02, lr: 0.004, weightDecay: 0.1 },
     encoder: { numeric: "robust" },
     length: 1.5,
+    manyClasses: true,
     coolsDown: true,
   },
   // Middling waves.

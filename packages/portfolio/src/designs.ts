@@ -21,6 +21,8 @@ export interface Design {
   readonly coolsDown?: boolean;
   /** Whether it learns the logarithm of a target that is never negative. */
   readonly logarithm?: boolean;
+  /** Whether it is worth its time only with more than two classes. */
+  readonly manyClasses?: boolean;
 }
 
 export const bins = (count: number): Layout => ({ embedding: "piecewise", embeddingSize: 8, bins: count });

@@ -32,8 +32,9 @@ async function learn(position, configuration, rows) {
 test.each([
   ["fast", 2000, 5, 3],
   ["fast", 2001, 5, 1],
-  ["default", 5000, 8, 5],
-  ["default", 5001, 10, 1],
+  ["default", 2000, 8, 5],
+  ["default", 5000, 8, 4],
+  ["default", 5001, 9, 1],
   ["best", 5000, 12, 8],
   ["best", 5001, 12, 5],
   ["paper", 50, 1, 1],

@@ -105,7 +105,8 @@ function presetMembers(
   seed: number,
 ): Pick<Portfolio, "candidates" | "more"> {
   if (chosen.preset === "paper") return { candidates: [memberOf(chosen, "paper", task, seed)] };
-  const [budget, { designs, estimators }] = [BUDGETS[chosen.preset], BY_TASK[task]];
+  const [budget, { estimators }] = [BUDGETS[chosen.preset], BY_TASK[task]];
+  const designs = BY_TASK[task].designs.filter(({ manyClasses }) => !manyClasses || size.outputs > 1);
   const other = (design?: EstimatorDesign): Member[] =>
     design && !chosen.objective && !chosen.optimizer ? sizedEstimator(design, budget, size) : [];
   const network = (position: number): Member =>
