@@ -3,7 +3,7 @@
  * the methods has its errors taken from peers.csv. Results are appended to a file, and a run that it already holds is
  * not repeated.
  *
- *     pnpm tool tools/presets/real-tables.ts TABLES --results results.jsonl --python venv/bin/python
+ *     pnpm build && pnpm exec tsx tools/presets/real-tables.ts TABLES --results results.jsonl --python venv/bin/python
  */
 import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";

@@ -63,7 +63,9 @@ export function tables(results: readonly Result[]): string {
   return [
     table(
       `${datasets.length} sets`,
-      Object.entries(lines).map(([title, line]) => [title, ...methods.map(line)]),
+      Object.entries(lines)
+        .map(([title, line]) => [title, ...methods.map(line)])
+        .filter((row) => row.slice(1).some(Boolean)),
     ),
     table(
       "Test RMSE (gain)",

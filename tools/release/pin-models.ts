@@ -1,7 +1,8 @@
 /**
  * Stores small models as a release writes them, with what that release predicts from each.
+ * The folder is named after the release, unless FOLDER is given, and PATTERN picks models by name.
  *
- *     pnpm exec tsx tools/release/pin-models.ts BUILT_CHECKOUT
+ *     pnpm exec tsx tools/release/pin-models.ts BUILT_CHECKOUT [FOLDER] [PATTERN]
  */
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -14,7 +15,8 @@ import { ROOT, readManifest } from "./workspace.js";
 
 const release = resolve(process.argv[2]);
 const fixtures = join(ROOT, "packages/quantab/src/fixtures/released");
-const out = join(fixtures, readManifest(release).version);
+const [folder = readManifest(release).version, pattern = "."] = process.argv.slice(3);
+const out = join(fixtures, folder);
 const load = (path: string) => import(pathToFileURL(resolve(release, "packages", path)).href);
 const { fit, loadModel }: typeof import("quantab") = await load("quantab/dist/index.js");
 const core: typeof import("@quantab/core") = await load("core/dist/index.js");
@@ -62,7 +64,7 @@ const csvOf = (rows: Row[]): string =>
 
 // A preset's pack takes megabytes. Narrowed, it has the same folds, encoders and kinds of member.
 // The member that learns the logarithm stays the widest, so that it is chosen.
-for (const { backbone, logarithm } of (await load("quantab/dist/fit/designs.js")).DESIGNS) {
+for (const { backbone, logarithm } of (await load("portfolio/dist/designs.js")).DESIGNS) {
   Object.assign(
     backbone,
     { width: logarithm ? 24 : 4, layers: 1 },
@@ -80,6 +82,7 @@ function tabicl(kind: string): FitOptions["backbone"] {
 const small = { layers: 1, width: 8 };
 const mlp = { name: "mlp", ...small };
 const adaqr = { name: "adaqr", quantiles: 8 };
+const trees = { name: "trees", rounds: 12, lr: 0.3, leaves: 8 };
 const MODELS: Record<string, Partial<FitOptions>> = {
   mlp: { backbone: { ...mlp, embedding: "cosine", embeddingSize: 2, frequencies: 2 }, objective: adaqr },
   tabm: { backbone: { name: "tabm", ...small, members: 2, embeddingSize: 2, bins: 4 }, objective: adaqr },
@@ -92,6 +95,13 @@ const MODELS: Record<string, Partial<FitOptions>> = {
   mixture: { backbone: mlp, objective: { name: "mdn", components: 2 } },
   samples: { backbone: mlp, objective: draws },
   "no-distribution": { backbone: mlp, objective: "mse" },
+  trees: { backbone: { ...trees, logarithm: true }, training: undefined },
+  linear: { backbone: { name: "linear", logarithm: true }, training: undefined },
+  classes: {
+    target: "kind",
+    preset: "fast",
+    members: [{ backbone: mlp }, { backbone: trees }, { backbone: "linear" }],
+  },
   "tabicl-regressor": { backbone: tabicl("regressor"), training: undefined },
   "tabicl-classifier": {
     backbone: tabicl("classifier"),
@@ -108,6 +118,7 @@ async function pin(
   rows: Row[],
   tables: Row[][],
 ): Promise<void> {
+  if (!name.match(pattern)) return;
   const path = join(out, `${name}.quantab`);
   await (await fit(data, { target: "y", threads: 1, training: { epochs: 20 }, ...options })).save(path);
   const model = loadModel(readFileSync(path), { plugins: [draws] });
@@ -153,4 +164,20 @@ await pin(
   { backbone: mlp, objective: adaqr, categorical: ["grade"] },
   [...files[0], ...varied(typed)],
   files,
+);
+
+const WORDS = ["damp", "quiet", "sunny", "narrow", "modern", "noisy", "large", "dark"];
+const homes = Array.from({ length: 126 }, (): Row => {
+  const picks = Array.from({ length: 7 }, () => generator.integer(WORDS.length));
+  const [lat, lon] = [generator.normal(), generator.normal()].map(round);
+  const y = round(picks.filter((pick) => pick < 3).length + 3 * Number(lat + lon > 0));
+  return { note: picks.map((pick) => WORDS[pick]).join(" "), lat, lon, y };
+});
+const members = [{ backbone: { ...trees, growth: "leafwise" } }, { backbone: "linear" }];
+await pin(
+  "text",
+  homes.slice(0, 120),
+  { members, preset: "fast", training: undefined },
+  homes.slice(120),
+  [],
 );

@@ -19,5 +19,6 @@ export { fitTargetScale, fromScore, meanFactor, type TargetScale, toScores } fro
 export { isTextTensor, learnText } from "./text/columns.js";
 export { withEmbeddings } from "./text/embed.js";
 export { blocksOf, fitReaders, type Reader, restoreReaders, storeReaders, widthsOf } from "./text/readers.js";
+export { withTextModel } from "./text/text-model.js";
 export { withoutTotals } from "./totals.js";
 export { findWild } from "./wild.js";

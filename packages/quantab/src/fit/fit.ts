@@ -6,10 +6,9 @@ import { inferTask, type LearningTask } from "@quantab/evaluation/tasks/internal
 import type { Model, Rows } from "@quantab/model";
 import { choose, fitModel } from "@quantab/portfolio/internal";
 import type { Embedder } from "@quantab/preprocessing";
-import { type Prepared, prepare, screen } from "@quantab/preprocessing/internal";
+import { type Prepared, prepare, screen, withTextModel } from "@quantab/preprocessing/internal";
 import type { Engine } from "@quantab/tensor/internal";
 import { checkOptions, type FitOptions } from "./options.js";
-import { withTextModel } from "./text-model.js";
 
 /** A model fresh from `fit`. */
 export interface FreshModel extends Model {

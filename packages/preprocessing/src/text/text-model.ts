@@ -1,6 +1,8 @@
 /** Adds a pretrained model's sentence embeddings to the rows of a fit. */
-import type { Embedder } from "@quantab/preprocessing";
-import { isWorded, type Prepared, type TargetRules, withEmbeddings } from "@quantab/preprocessing/internal";
+import type { Prepared } from "../prepare.js";
+import { isWorded } from "../schema.js";
+import type { TargetRules } from "../target.js";
+import { type Embedder, withEmbeddings } from "./embed.js";
 
 export async function withTextModel<Rules extends TargetRules>(
   prepared: Prepared<Rules>,
