@@ -9,7 +9,12 @@ export type Column = {
 } /** NaN is a gap. */ & (
   | { readonly kind: "number"; readonly values: Float64Array }
   /** Milliseconds since 1970 in UTC; NaN is a gap. */
-  | { readonly kind: "date"; readonly values: Float64Array }
+  | {
+      readonly kind: "date";
+      readonly values: Float64Array;
+      /** Among training features: only the weekday, the hour and the like are to be learnt from, and not how late it is. */
+      readonly cyclesOnly?: boolean;
+    }
   /** Positions in `levels`; −1 is a gap. */
   | {
       readonly kind: "text";

@@ -38,7 +38,7 @@ export function fitTerms(table: Table): Term[] {
     const terms: Term[] = known.length > 0 && known.length < table.rows ? [{ column, rule: "gap" }] : [];
     if (known.every((value) => value === known[0])) return terms;
     const { offset: centre, scale } = standardScaling(known);
-    terms.push({ column, rule: "line", centre, scale });
+    if (!(source.kind === "date" && source.cyclesOnly)) terms.push({ column, rule: "line", centre, scale });
     if (source.kind === "date") return [...terms, ...calendarTerms(column, known)];
     const skew = mean(known.map((value) => ((value - centre) / scale) ** 3));
     return Math.abs(skew) > MOST_SKEW ? [...terms, ...squeezed(column, known.sort(), scale)] : terms;

@@ -17,6 +17,7 @@ import type { Member } from "./member.js";
 import { constantMember } from "./members/constant.js";
 import { estimatorMember } from "./members/estimator.js";
 import { networkMember } from "./members/network.js";
+import { timeless } from "./members/timeless.js";
 import { type Size, sizedEstimator, sizedNetwork } from "./sizing.js";
 
 export interface Portfolio {
@@ -85,10 +86,14 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   };
   const count = budget.networks[validation ? "validated" : folded || times ? "folded" : "split"];
   const own = presetMembers(chosen, task.name, size, count, seed);
+  const candidates =
+    clocks && prepared.isUnderAYear && !isPaper
+      ? own.candidates.flatMap((member) => [member, timeless(member, clocks)])
+      : own.candidates;
   const entries = members ?? [estimator ? chosen : "preset"];
   return {
     candidates: entries.flatMap((member): readonly Candidate[] =>
-      member === "preset" ? own.candidates : [{ ...memberOf(member, preset, task.name, seed), listed: true }],
+      member === "preset" ? candidates : [{ ...memberOf(member, preset, task.name, seed), listed: true }],
     ),
     more: budget.searches && entries.includes("preset") ? own.more : undefined,
     folds: folded ?? (times ? budget.forwardSplits : 1),

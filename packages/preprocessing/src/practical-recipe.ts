@@ -63,9 +63,10 @@ export function practicalFeatures(
       : source.values;
     const rules = source.kind === "date" ? calendarRules(known) : [];
     if (known.length > 0 && known.length < features.rows) rules.push("gap");
-    const scaled = varies(known, (value) => value)
-      ? [clocks.includes(column) ? blurred(source.values, known) : SCALERS[numeric](known)]
-      : [];
+    const scaled =
+      varies(known, (value) => value) && !(source.kind === "date" && source.cyclesOnly)
+        ? [clocks.includes(column) ? blurred(source.values, known) : SCALERS[numeric](known)]
+        : [];
     return [...scaled, ...rules.map((rule) => ({ rule, table: [] }))].map((feature) => ({
       ...feature,
       column,

@@ -11,6 +11,7 @@ import {
 import { takeLabelled } from "@quantab/core/internal";
 import { nameKey } from "@quantab/core/rows";
 import { readLabels } from "./categories.js";
+import { type Clocks, findClocks } from "./clocks.js";
 import { readTimes } from "./dates.js";
 import { type InferredSchema, inferSchema } from "./infer-schema.js";
 import { readLabelled } from "./labelled.js";
@@ -41,15 +42,13 @@ export interface KeptRows extends Labelled {
   readonly kept: Int32Array;
 }
 
-export interface Prepared<Rules extends TargetRules = TargetRules> extends InferredSchema {
+export interface Prepared<Rules extends TargetRules = TargetRules> extends InferredSchema, Partial<Clocks> {
   readonly task: Rules;
   readonly train: KeptRows;
   readonly validation?: KeptRows;
   /** By which rows are held out, when the user gives no validation rows. */
   readonly times?: Float64Array;
   readonly groups?: Int32Array;
-  /** If the user named a time: the positions of the features that pass with it, which are it and all dates. */
-  readonly clocks?: readonly number[];
 }
 
 /** The task that a target column poses, how it writes its numbers, and what the user should know. */
@@ -128,15 +127,11 @@ export function prepare<Rules extends TargetRules>(
   const [timeColumn, groupColumn] = [time, group].map((name) =>
     name === undefined || validation ? undefined : findColumn(table, name, "split"),
   );
+  const times = timeColumn && takeRows(readTimes(timeColumn, gaps), train.kept);
   return {
     ...{ task, schema, dropped: inferred.dropped, train, validation },
-    times: timeColumn && takeRows(readTimes(timeColumn, gaps), train.kept),
-    clocks:
-      time === undefined
-        ? undefined
-        : schema.columns.flatMap(({ kind, name }, position) =>
-            kind === "date" || name === roles.time[0] ? position : [],
-          ),
+    times,
+    ...(time !== undefined && findClocks(train.table, roles.time[0], times)),
     groups: groupColumn && takeRows(readLabels(groupColumn, gaps).codes, train.kept),
     warnings: [...new Map(all.map((warning) => [warning.message, warning])).values()],
   };

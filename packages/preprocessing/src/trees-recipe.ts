@@ -30,7 +30,9 @@ export function treeFeatures(
     if (source.kind === "text") return categoryFeatures(source, column, targets, maxLevels, classes);
     const { values } = source;
     const parts = source.kind === "date" ? calendarRules(values.filter((time) => !Number.isNaN(time))) : [];
-    const whole = raw(values).map((own) => (source.kind === "date" ? withLatestMerged(own, values) : own));
+    const whole = raw(values).flatMap((own) =>
+      source.kind !== "date" ? own : source.cyclesOnly ? [] : withLatestMerged(own, values),
+    );
     return [...whole, ...parts.flatMap((rule) => CALENDAR[rule] ?? [])].map((own) => ({
       ...own,
       column,

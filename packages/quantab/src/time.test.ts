@@ -47,3 +47,15 @@ test.each([
   const { warnings } = await fit(rows, { target: "y", backbone: "linear", ...roles });
   expect(warnings.filter(({ code }) => code === "drift").map(({ column }) => column)).toEqual(columns);
 });
+
+test.each([
+  [220, true],
+  [370, false],
+])("from %d days, members without the time join: %s", async (count, expected) => {
+  const season = (day) => 10 * Math.cos((2 * Math.PI * day) / 365);
+  const rows = days(count + 150, season).map((row, day) => ({ ...row, heat: season(day) }));
+  const model = await fit(rows.slice(0, count), { target: "y", time: "date", preset: "fast" });
+  expect(model.summary.members.some(({ label }) => label.endsWith("without the time"))).toBe(expected);
+  // The last level that was seen would miss by 9 or more.
+  expect((await model.evaluate(rows.slice(count))).scores.rmse).toBeLessThan(4);
+});

@@ -1,7 +1,8 @@
 /** Probabilities and sets that held-out rows bear out. */
 import * as z from "zod/mini";
 import type { PerRow } from "../metrics.js";
-import { usableRows } from "./rows.js";
+import { thresholdsAhead } from "./ahead.js";
+import { type ClassRows, usableRows } from "./rows.js";
 import { type ClassScaling, fitScaling, IDENTITY, scaledProbabilities } from "./scaling.js";
 import { fitSets, MISS_RATES, type SetCalibration } from "./sets.js";
 
@@ -29,7 +30,8 @@ export function classCalibrationSchema(classes: number): z.ZodMiniType<ClassCali
 
 /**
  * Learns a calibration from probabilities, [rows, classes], for rows that the model did not learn from. A row with
- * no weight or a target of −1 is left out. With `literal` only the sets are learnt.
+ * no weight or a target of −1 is left out. With `literal` only the sets are learnt. If the rows were predicted ahead in
+ * time, `periods` says how many each period has, in their order.
  */
 export function calibrateClasses(
   probabilities: Float64Array,
@@ -37,13 +39,26 @@ export function calibrateClasses(
   classes: number,
   weights?: PerRow,
   literal = false,
+  periods: readonly number[] = [],
 ): ClassCalibration {
   const rows = usableRows(probabilities, targets, classes, weights);
   const scaling = literal
     ? { factors: IDENTITY, biases: new Array<number>(classes).fill(0) }
     : fitScaling(rows);
-  const sets = fitSets({ ...rows, probabilities: scaledProbabilities(scaling, rows.probabilities) });
-  return { rows: rows.targets.length, ...scaling, ...sets };
+  const scaled = (own: ClassRows): ClassRows => ({
+    ...own,
+    probabilities: scaledProbabilities(scaling, own.probabilities),
+  });
+  const calibration = { rows: rows.targets.length, ...scaling, ...fitSets(scaled(rows)) };
+  if (periods.length < 2) return calibration;
+  const each = periods.map((count, i) => {
+    const start = periods.slice(0, i).reduce((a, b) => a + b, 0);
+    const within = Float64Array.from(targets, (target, row) =>
+      row >= start && row < start + count ? target : -1,
+    );
+    return scaled(usableRows(probabilities, within, classes, weights));
+  });
+  return { ...calibration, thresholds: thresholdsAhead(each) };
 }
 
 /** [rows, classes]. Each row depends on itself alone, sums to 1, and holds no 0 or 1, in float32 either. */

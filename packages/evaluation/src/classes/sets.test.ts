@@ -111,3 +111,19 @@ test("one warning names the classes with under level / (1 − level) rows, unles
   expect(warn(0.95).map(({ details }) => details?.classes)).toEqual([["b", "c"]]);
   expect([warn(0.8), warn(1 - 1e-9)]).toEqual([[], []]);
 });
+
+test("sets for later rows hold in the harder of two periods", () => {
+  const [easy, hard] = [2.5, 1].map((signal) => ({ shares: [1, 1, 1], signal }));
+  const parts = [draw(easy, 2000, 0), draw(hard, 2000, 1)];
+  const truth = Float64Array.from(parts.flatMap((part) => [...part.truth]));
+  const targets = parts.flatMap((part) => [...part.targets]);
+  const later = draw(hard, 4000, "unseen");
+  const coverage = (periods) => {
+    const calibration = calibrateClasses(truth, targets, 3, undefined, false, periods);
+    const sets = conformalSets(calibration, calibratedProbabilities(calibration, later.truth), 0.9);
+    return mean(sets.map((set, row) => Number(set.includes(later.targets[row]))));
+  };
+  expect(coverage([])).toBeLessThan(0.87);
+  expect(coverage([2000, 2000])).toBeGreaterThan(0.92);
+  expect(coverage([2000, 2000])).toBeLessThan(0.97);
+});

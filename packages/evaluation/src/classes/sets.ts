@@ -41,6 +41,10 @@ interface Line {
 
 const logOdds = (probability: number): number => Math.log(probability / (1 - probability));
 
+/** A class's threshold at any miss rate. */
+export const thresholdAt = (ys: readonly number[], rate: number): number =>
+  along({ xs: MISS_RATES, ys }, rate);
+
 /** The thresholds for calibrated probabilities. */
 export function fitSets(rows: ClassRows): SetCalibration {
   const { classes, probabilities, targets, weights } = rows;
@@ -82,7 +86,7 @@ export function conformalSets(
   level: number,
 ): number[][] {
   const classes = thresholds.length;
-  const needed = thresholds.map((ys) => 1 / (1 + Math.exp(-along({ xs: MISS_RATES, ys }, 1 - level))));
+  const needed = thresholds.map((ys) => 1 / (1 + Math.exp(-thresholdAt(ys, 1 - level))));
   return Array.from({ length: probabilities.length / classes }, (_, row) => {
     const shares = probabilities.subarray(row * classes, (row + 1) * classes);
     const set: number[] = [];
@@ -101,7 +105,7 @@ export function unsupportedSets(
 ): Warning[] {
   const needed = Math.ceil(level / (1 - level) - 1e-6);
   const inEverySet = (label: number): boolean =>
-    along({ xs: MISS_RATES, ys: thresholds[label] }, 1 - level) <= logOdds(DOUBT / counts.length);
+    thresholdAt(thresholds[label], 1 - level) <= logOdds(DOUBT / counts.length);
   const classes = labels.filter((_, label) => counts[label] < needed && !inEverySet(label));
   if (classes.length === 0) return [];
   const message =

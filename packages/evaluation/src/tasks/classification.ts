@@ -59,8 +59,8 @@ export function classification(target: string, classes: readonly string[]): Lear
       );
       return guardedGreedy(ratios, new Float64Array(targets.length).fill(2), options);
     },
-    calibrate({ estimate: { values }, targets, weights }, { literal }) {
-      const classCalibration = calibrateClasses(values, targets, width, weights, literal);
+    calibrate({ estimate: { values }, targets, weights }, { literal, periods }) {
+      const classCalibration = calibrateClasses(values, targets, width, weights, literal, periods);
       const [before, after] = [values, calibratedProbabilities(classCalibration, values)].map((own) =>
         error(reduce(own, targets), targets, weights),
       );
