@@ -118,6 +118,19 @@ export function calibrate(
   return scored(shapes[Math.max(0, losses.indexOf(Math.min(...losses)))], targets, periods);
 }
 
+/**
+ * The calibration for a model whose spread has another size, from both models' estimates for the same rows. One that
+ * learnt from all rows has had none to tell it how large the errors on new ones are.
+ */
+export function resized(calibration: Calibration, from: Estimate, to: Estimate): Calibration {
+  const [before, after] = [from, to].map(({ values, knots }) =>
+    knots ? mean(values.map((_, row) => widthOf(knots, row))) : 0,
+  );
+  if (!(before > 0 && after > 0)) return calibration;
+  const { adaptive, typical } = calibration;
+  return { ...calibration, adaptive: (adaptive * before) / after, typical: (typical * after) / before };
+}
+
 /** For each row, its quantiles at `levels`, in their order. */
 export function calibratedQuantiles(
   calibration: Calibration,

@@ -3,6 +3,7 @@ import {
   createGenerator,
   DataError,
   type Estimate,
+  type Labelled,
   listNames,
   type PhaseCost,
   type Table,
@@ -26,7 +27,7 @@ import type { Chosen } from "./choices.js";
 import { cutFolds } from "./folds.js";
 import type { AddTo, FitEnvironment, FoldRows } from "./member.js";
 import { type Candidate, portfolioOf } from "./presets.js";
-import { refitAll } from "./refit.js";
+import { carryCalibration, refitAll } from "./refit.js";
 import { search } from "./search.js";
 import { select } from "./select.js";
 import { summarise } from "./summary.js";
@@ -88,6 +89,7 @@ export async function fitModel(
 
   // Each fold's models predict the rows that they did not learn from, as the saved model would.
   const parts: HeldOut[] = [];
+  const samples: Labelled[] = [];
   for (const fold of reached) {
     const { estimate, targets, weights } = kept[0].folds[fold].heldOut;
     if (estimate) {
@@ -97,6 +99,7 @@ export async function fitModel(
     const order = createGenerator(seed).fork("calibration").permutation(targets.length);
     const rows = (cut.folds[fold] as Required<FoldRows>).validation;
     const sample = takeLabelled(rows, order.subarray(0, Math.ceil(MOST_CALIBRATION_ROWS / reached.length)));
+    samples.push(sample);
     const { predictor } = assemble([fold]);
     parts.push({
       ...sample,
@@ -106,7 +109,7 @@ export async function fitModel(
   const periods = prepared.times && !literal ? parts.map(({ targets }) => targets.length) : undefined;
   const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal, periods });
 
-  const { refits, warnings: ofRefit } =
+  const { refits: offered, warnings: ofRefit } =
     portfolio.refits && cut.folds[0].validation
       ? await refitAll(
           kept.map(({ folds }) => folds[0]),
@@ -114,6 +117,16 @@ export async function fitModel(
           environment,
         )
       : { refits: [], warnings: [] };
+  let [refits, { stored }] = [offered, calibrated];
+  if (offered.some(Boolean) && samples.length > 0) {
+    const { predictor } = assemble([0], offered);
+    const estimate = await predictor
+      .estimateAsync(samples[0].table, { spread: true })
+      .finally(predictor.dispose);
+    const carried = carryCalibration(task, calibrated, parts[0], estimate);
+    if (carried) stored = carried;
+    else refits = [];
+  }
   // A split in time has models of an earlier day, which serve only to choose and to calibrate.
   const { ensemble, predictor } = assemble(prepared.times ? [0] : reached, refits);
   const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
@@ -128,6 +141,9 @@ export async function fitModel(
     notes: [
       ...chose.notes,
       ...(refits.some(Boolean) ? ["The selected members then learnt again, from all rows."] : []),
+      ...(refits === offered
+        ? []
+        : ["A refit on all rows was undone, since it would have lowered the coverage."]),
     ],
     validationError: selection.error * calibrated.errorRatio,
   };
@@ -138,10 +154,7 @@ export async function fitModel(
   const ofError =
     summary.validationError > summary.baselineError ? [{ code: "no_better_than_baseline", message }] : [];
   return {
-    model: createModel(
-      { target, classes, schema, ...ensemble, ...calibrated.stored, gaps, summary },
-      predictor,
-    ),
+    model: createModel({ target, classes, schema, ...ensemble, ...stored, gaps, summary }, predictor),
     warnings: [...found.warnings, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
     cutShort: found.cutShort || !!signal?.aborted,
     examples: calibrated.examples,

@@ -130,6 +130,23 @@ describe("under a time", () => {
     expect(model.summary.validationError).toBeCloseTo(Math.sqrt((19 * 37) / 6), 9);
   });
 
+  test("a refit that covers fewer of the held-out rows is undone", async () => {
+    const erratic = defineEstimator({
+      name: "erratic",
+      description: "",
+      create: () => ({
+        tasks: ["regression"],
+        learn: ({ train }) => ({ state: train.targets.length > 72 ? 500 : 71, tensors: {} }),
+        restore:
+          ({ state }) =>
+          (table) => ({ values: new Float64Array(table.rows).fill(state) }),
+      }),
+    });
+    const { model } = await fitWith([erratic], {}, days);
+    expect(model.predict([{ a: 90, b: 0 }])).toEqual([71]);
+    expect(model.summary.notes).toEqual([expect.stringContaining("undone")]);
+  });
+
   test("a member whose refit fails stays as it was judged, with a warning", async () => {
     const { model, warnings } = await fitWith([latest(72)], {}, days);
     expect([model.predict([{ a: 90, b: 0 }]), warnings]).toMatchObject([[71], [{ code: "not_refitted" }]]);

@@ -40,7 +40,7 @@ export function numericIdentifier(name: string, values: Float64Array): string | 
   if (distinct === values.length && dense) return "it counts the rows";
   // However sparse it is. Frames that were joined end to end, or sampled, repeat their index.
   const repeats = unnamed && distinct >= Math.max(10, values.length / 10);
-  const saved = unnamed || /^(index|level_0)$/.test(name);
+  const saved = unnamed || /^(index|level_0|rownames)$/.test(name);
   if (saved && sorted[0] >= 0 && (distinct === values.length || repeats)) return "it is a saved index";
   return named && distinct >= Math.max(10, 0.95 * sorted.length) ? "it is an identifier" : undefined;
 }

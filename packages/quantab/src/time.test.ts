@@ -1,4 +1,4 @@
-/** Tables whose later rows differ from the earlier ones. */
+/** Tables whose later rows differ from the earlier ones, and the refit that learns them. */
 import { createGenerator, mean } from "@quantab/core";
 import { expect, test } from "vitest";
 import { fit } from "./index.js";
@@ -58,4 +58,23 @@ test.each([
   expect(model.summary.members.some(({ label }) => label.endsWith("without the time"))).toBe(expected);
   // The last level that was seen would miss by 9 or more.
   expect((await model.evaluate(rows.slice(count))).scores.rmse).toBeLessThan(4);
+});
+
+test("a refit's intervals are as wide as those that were calibrated, though its own residuals are smaller", async () => {
+  const generator = createGenerator("noisy");
+  const rows = Array.from({ length: 900 }, () => {
+    const [a, b, c] = [0, 0, 0].map(() => generator.normal());
+    return { a, b, c, y: 3 * a + Math.exp(b / 2) * generator.normal() };
+  });
+  const backbone = { name: "trees", growth: "leafwise", leafRows: 3, patience: 0, rounds: 100 };
+  const widthOf = async (refit) => {
+    const model = await fit(rows.slice(0, 400), {
+      target: "y",
+      validation: rows.slice(400, 700),
+      backbone,
+      refit,
+    });
+    return mean(model.quantiles(rows.slice(700), [0.05, 0.95]).map(([low, high]) => high - low));
+  };
+  expect(Math.abs((await widthOf(true)) / (await widthOf(false)) - 1)).toBeLessThan(0.1);
 });

@@ -47,7 +47,10 @@ export interface Engine {
   readonly threads: number;
   /** Plans a computation once, to be run many times. */
   compile(computation: Computation): Program;
-  /** A kernel for gradient-boosted trees. Without one, `@quantab/trees` grows the same in plain TypeScript. */
+  /**
+   * A kernel for gradient-boosted trees. Without one, `@quantab/trees` grows the same in plain TypeScript.
+   * @internal
+   */
   createBooster?(problem: BoostingProblem): Booster;
   /** Copies the values in. */
   upload(value: HostTensor): Resident;

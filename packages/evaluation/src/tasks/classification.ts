@@ -65,7 +65,8 @@ export function classification(target: string, classes: readonly string[]): Lear
         error(reduce(own, targets), targets, weights),
       );
       const errorRatio = literal || before === 0 ? 1 : after / before;
-      return { stored: { classCalibration }, errorRatio, warnings: [], examples: [] };
+      const stored = { classCalibration };
+      return { stored, forRefit: () => stored, errorRatio, warnings: [], examples: [] };
     },
     gapDoubt: (train, probed) =>
       probed ? bestShrinkage(probed.whole.values, probed.blanked.values, frequencies(train, width)) : 1,

@@ -2,4 +2,4 @@
 export { classCalibrationSchema } from "../classes/calibration.js";
 export { frequencies } from "./classification.js";
 export { inferTask, scoringOf, taskOf } from "./infer.js";
-export type { Answers, Calibrations, HeldOut, LearningTask, Question } from "./task.js";
+export type { Answers, Calibrated, Calibrations, HeldOut, LearningTask, Question } from "./task.js";

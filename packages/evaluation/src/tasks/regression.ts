@@ -3,7 +3,13 @@ import { deviation, type Estimate, mean, UsageError, type Warning } from "@quant
 import { weightedMean } from "@quantab/core/internal";
 import { guardedGreedy } from "@quantab/ensembles";
 import { findWild, rankDistance, readNumericTargets } from "@quantab/preprocessing/internal";
-import { type Calibration, calibrate, calibratedQuantiles, unsupportedLevels } from "../calibration.js";
+import {
+  type Calibration,
+  calibrate,
+  calibratedQuantiles,
+  resized,
+  unsupportedLevels,
+} from "../calibration.js";
 import { coverage, crps, intervalScore, mae, r2, rmse } from "../metrics.js";
 import type { RegressionScores } from "../scores.js";
 import type { LearningTask, Scoring } from "./task.js";
@@ -36,6 +42,7 @@ export function regression(target: string): LearningTask {
       }));
       return {
         stored: { calibration },
+        forRefit: (judged, refitted) => ({ calibration: resized(calibration, judged, refitted) }),
         errorRatio: 1,
         examples,
         warnings: biasWarnings(target, estimate.values, targets, train.targets),

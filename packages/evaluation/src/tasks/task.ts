@@ -57,6 +57,8 @@ export interface CalibrationContext {
 
 export interface Calibrated {
   readonly stored: Calibrations;
+  /** What to store for the model's refit instead, from the two's estimates for the same rows. */
+  forRefit(judged: Estimate, refitted: Estimate): Calibrations;
   /** The held-out rows' error after calibration, over that before. */
   readonly errorRatio: number;
   readonly warnings: Warning[];

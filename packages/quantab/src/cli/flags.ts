@@ -60,13 +60,11 @@ export const count = numberThat(
   (value) => Number.isSafeInteger(value) && value > 0,
 );
 const seconds = numberThat("a positive number of seconds", (value) => value > 0 && value < Infinity);
-export const level = numberThat(
-  "levels strictly between 0 and 1, such as 0.05,0.95",
-  (value) => value > 0 && value < 1,
-);
+const isLevel = (value: number): boolean => value > 0 && value < 1;
+export const level = numberThat("one level strictly between 0 and 1, such as 0.9", isLevel);
 
 export function levels(text: string): number[] {
-  return text.split(",").map(level);
+  return text.split(",").map(numberThat("levels strictly between 0 and 1, such as 0.05,0.95", isLevel));
 }
 
 /** Names between commas; the flag may be repeated. */
