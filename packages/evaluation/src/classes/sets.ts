@@ -16,7 +16,7 @@ import { DOUBT } from "./scaling.js";
 export interface SetCalibration {
   /** How many held-out rows each class had. */
   readonly counts: readonly number[];
-  /** For each class, the log-odds that it needs to be in a set, at each of the {@link MISS_RATES}. */
+  /** For each class, the log-odds that it needs to be in a set, at each of a fixed list of levels. */
   readonly thresholds: readonly (readonly number[])[];
 }
 
