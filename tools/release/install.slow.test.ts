@@ -34,6 +34,8 @@ async function fitIn(cwd) {
     table,
     "--target",
     "temp_max",
+    "--time",
+    "date",
     "--config",
     "small.json",
     "--out",

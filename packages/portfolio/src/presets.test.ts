@@ -60,7 +60,7 @@ test("trees and linear models take turns with networks, unless the user chose an
   const positive = drawRows(50, (a) => Math.exp(a));
   expect(kinds({}, positive).join("")).toBe("tnlntntnln");
   expect(kinds({}, drawRows(50)).join("")).toBe("tnlntnnn");
-  expect(kinds({ objective: "huber" }, positive).join("")).toBe("nnnnn");
+  expect(kinds({ objective: "huber" }, positive).join("")).toBe("nnnnnnnnnn");
 });
 
 test.each([

@@ -85,7 +85,9 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
     logShift: takesLogarithm ? LOG_SHIFT * mean(train.targets) : undefined,
   };
   const count = budget.networks[validation ? "validated" : folded || times ? "folded" : "split"];
-  const own = presetMembers(chosen, task.name, size, count, seed);
+  // Networks take the places of the trees and linear models that the user's choice leaves out.
+  const further = !validation && (chosen.objective || chosen.optimizer) ? budget.estimators : 0;
+  const own = presetMembers(chosen, task.name, size, count + further, seed);
   const candidates =
     clocks && prepared.isUnderAYear && !isPaper
       ? own.candidates.flatMap((member) => [member, timeless(member, clocks)])

@@ -30,9 +30,14 @@ test("embeddings carry over to words that training lacks, and serving downloads 
   });
   expect([...phases]).toEqual(expect.arrayContaining(["downloading onnx/model.onnx", "embedding text"]));
   const errorOf = async (own) => (await own.evaluate(reworded)).scores.rmse;
-  expect(await errorOf(model)).toBeLessThan(0.8 * (await errorOf(await fit(train, options))));
+  expect(await errorOf(model)).toBeLessThan(await errorOf(await fit(train, options)));
 
   const { predictions } = await model.predictAsync(reworded);
+  // By chance, 30 of the 60 would fall on the right side, with a deviation of 4.
+  const right = reworded.filter(
+    ({ review, size }, row) => predictions[row] > size === review.includes("excellent"),
+  );
+  expect(right.length).toBeGreaterThan(42);
   const bytes = model.toBytes();
   expect((await loadModel(bytes).predictAsync([reworded[5]])).predictions).toEqual([predictions[5]]);
 

@@ -25,8 +25,13 @@ interface Observed {
   readonly test: ObservedPart;
 }
 
-/** The paper fits CatBoost under the same likelihood. */
-const GAUSSIAN: Config = { preset: "fast", objective: "nll" };
+/** The paper fits CatBoost under the same likelihood. The variance is learnt later than the mean, so no network stops early. */
+const GAUSSIAN: Config = {
+  preset: "fast",
+  objective: "nll",
+  optimizer: { name: "muon", muonLr: 0.015, lr: 0.002 },
+  training: { cooldown: 0.5, patience: 25 },
+};
 
 /** The synthetic sets' true noise, and the order that the paper gives the rows of both. */
 const SYNTHETIC = { noise: "sigma", order: "heteroskedastic_sigma" };
