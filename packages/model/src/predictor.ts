@@ -13,7 +13,7 @@ import {
 } from "@quantab/core";
 import { traceForward } from "@quantab/core/internal";
 import { blendEstimates } from "@quantab/ensembles/internal";
-import { linear } from "@quantab/linear";
+import { servedLinear } from "@quantab/linear/internal";
 import { objectives } from "@quantab/objectives";
 import { checkEncoder, type Embedder, type Schema } from "@quantab/preprocessing";
 import { withEmbeddings } from "@quantab/preprocessing/internal";
@@ -54,7 +54,7 @@ export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOp
     ...adaqrObjectives,
     ...backbones,
     servedTrees,
-    linear,
+    servedLinear,
     ...(options.plugins ?? []),
   ];
   const { engine, checkpoint } = options;

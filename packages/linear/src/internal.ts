@@ -1,0 +1,1 @@
+export { servedLinear } from "./served.js";
