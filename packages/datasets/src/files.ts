@@ -2,15 +2,10 @@
 import { createReadStream } from "node:fs";
 import { DataError, type Warning } from "@quantab/core";
 import type { Chunk } from "@quantab/core/rows";
-import { type ParsedTable, readPieces, readWhole } from "./formats.js";
-import type { Piece } from "./kept.js";
+import { type Chunks, chunksOfBlocks } from "./chunks.js";
+import { type ParsedTable, readWhole } from "./formats.js";
 import type { ReadOptions } from "./reading.js";
 import { BLOCK_BYTES, inBlocks } from "./streams.js";
-
-/** A chunk holds about this many cells. */
-const CHUNK_CELLS = 2 ** 18;
-/** How many of a text column's levels are carried from the first chunk into the others. */
-const WITNESSES = 64;
 
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file. Check the path",
@@ -37,35 +32,13 @@ export async function* readChunks(
 }
 
 /** As {@link readChunks}, with the cells of the columns in `keep` as they were written. */
-export async function* readChunksKeeping(
+export function readChunksKeeping(
   path: string,
   keep: readonly string[],
   warnings: Warning[],
   options: ReadOptions,
-): AsyncGenerator<Piece & Required<Pick<Chunk, "firstRow">>> {
-  const witnesses = new Map<string, readonly string[]>();
-  const reading = { ...options, chunkCells: CHUNK_CELLS, keep, warnings };
-  let firstRow = 0;
-  for await (const { columns, ...piece } of readPieces(blocksOf(path), nameOf(path), reading)) {
-    // A short last chunk may not show whether 01/02/2024 puts the day first, so it keeps levels that do.
-    const informed = columns.map((column) => {
-      if (column.kind !== "text") return column;
-      const earlier = witnesses.get(column.name);
-      if (earlier) {
-        const absent = new Set(earlier);
-        for (const level of column.levels) absent.delete(level);
-        return { ...column, levels: column.levels.concat([...absent]) };
-      }
-      const stride = Math.ceil(column.levels.length / WITNESSES);
-      witnesses.set(
-        column.name,
-        column.levels.filter((_, level) => level % stride === 0),
-      );
-      return column;
-    });
-    yield { ...piece, columns: informed, firstRow };
-    firstRow += piece.rows;
-  }
+): Chunks {
+  return chunksOfBlocks(blocksOf(path), nameOf(path), keep, warnings, options);
 }
 
 function nameOf(path: string): string {

@@ -12,7 +12,7 @@ import {
 } from "@quantab/core";
 import { concatenate, joinLabelled, takeLabelled } from "@quantab/core/internal";
 import type { Example } from "@quantab/evaluation";
-import type { HeldOut, LearningTask } from "@quantab/evaluation/tasks/internal";
+import type { Answers, HeldOut, LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import {
   createAssembly,
@@ -40,6 +40,8 @@ export interface Fresh {
   readonly model: Model;
   readonly warnings: Warning[];
   readonly examples: Example[];
+  /** The rows that calibrated it, each as estimated by members that did not learn from it. */
+  readonly judged: HeldOut & { readonly answers: Answers };
   readonly costs: PhaseCost[];
   /** Whether the signal or the time limit kept it from training all that it would have. */
   readonly cutShort: boolean;
@@ -108,7 +110,8 @@ export async function fitModel(
     });
   }
   const periods = prepared.times && !literal ? parts.map(({ targets }) => targets.length) : undefined;
-  const calibrated = task.calibrate(joinParts(parts), { train, nonNegative, literal, periods });
+  const judged = joinParts(parts);
+  const calibrated = task.calibrate(judged, { train, nonNegative, literal, periods });
 
   const { refits: offered, warnings: ofRefit } =
     portfolio.refits && cut.folds[0].validation
@@ -159,6 +162,7 @@ export async function fitModel(
     warnings: [...found.warnings, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
     cutShort: found.cutShort || !!signal?.aborted,
     examples: calibrated.examples,
+    judged: { ...judged, answers: task.answers(calibrated.stored) },
     costs: kept.flatMap(({ folds }) => folds[0].costs ?? []),
   };
 }

@@ -1,14 +1,32 @@
-/** The lines about a model that `fit` and `inspect` share. */
+/** The words about a model that the commands and the playground share. */
 import { listNames } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
-import type { Model } from "@quantab/model";
+import type { Model, Summary } from "@quantab/model";
 import { isWorded } from "@quantab/preprocessing/internal";
 import { aligned, figure } from "./print.js";
 
-const SEEN = "stopping and selection saw these rows, so new ones may score worse";
+export const SEEN = "stopping and selection saw these rows, so new ones may score worse";
 const KINDS = { number: "Numbers", category: "Categories", date: "Dates", text: "Text" };
 
-export function describeClasses({ classes }: Model): string[] {
+/** Of the scores. */
+export const TITLES: Record<string, string> = {
+  rows: "Rows",
+  rmse: "RMSE",
+  mae: "MAE",
+  r2: "R²",
+  crps: "CRPS",
+  coverage90: "Coverage of the 90% interval",
+  intervalScore90: "Interval score (90%)",
+  accuracy: "Accuracy",
+  logLoss: "Log loss",
+  auc: "AUC",
+  brier: "Brier score",
+  calibrationError: "Calibration error",
+  setCoverage90: "Coverage of the 90% set",
+  setSize90: "Labels in the 90% set",
+};
+
+export function describeClasses({ classes }: Pick<Model, "classes">): string[] {
   return classes ? [`${figure(classes.length)} classes: ${listNames(classes)}`] : [];
 }
 
@@ -29,7 +47,7 @@ export function describeTextModel({ schema: { textModel } }: Model): string[] {
   ];
 }
 
-export function describeDropped({ summary: { dropped } }: Model): string[] {
+export function describeDropped({ summary: { dropped } }: { summary: Pick<Summary, "dropped"> }): string[] {
   const byReason = new Map<string, string[]>();
   for (const { name, reason } of dropped) byReason.set(reason, [...(byReason.get(reason) ?? []), name]);
   return [...byReason].map(

@@ -2,6 +2,7 @@
 import { readTable } from "@quantab/datasets";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { ClassOutcome } from "@quantab/model";
+import { TITLES } from "./describe.js";
 import type { ModelFlags, TableFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { aligned, figure, print, printJson, printWarnings } from "./print.js";
@@ -10,23 +11,6 @@ interface JudgeFlags extends ModelFlags, TableFlags {
   readonly json?: boolean;
   readonly seed?: number;
 }
-
-const TITLES: Record<string, string> = {
-  rows: "Rows",
-  rmse: "RMSE",
-  mae: "MAE",
-  r2: "R²",
-  crps: "CRPS",
-  coverage90: "Coverage of the 90% interval",
-  intervalScore90: "Interval score (90%)",
-  accuracy: "Accuracy",
-  logLoss: "Log loss",
-  auc: "AUC",
-  brier: "Brier score",
-  calibrationError: "Calibration error",
-  setCoverage90: "Coverage of the 90% set",
-  setSize90: "Labels in the 90% set",
-};
 
 export async function runEvaluate(path: string, data: string, flags: JudgeFlags): Promise<void> {
   const model = await openModelFile(path, flags);

@@ -4,7 +4,7 @@ import { tableFromRows } from "@quantab/core/rows";
 import type { Example } from "@quantab/evaluation";
 import { inferTask, type LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { Model, Rows } from "@quantab/model";
-import { choose, fitModel } from "@quantab/portfolio/internal";
+import { choose, type Fresh, fitModel } from "@quantab/portfolio/internal";
 import type { Embedder } from "@quantab/preprocessing";
 import { type Prepared, prepare, screen, withTextModel } from "@quantab/preprocessing/internal";
 import type { Engine } from "@quantab/tensor/internal";
@@ -22,6 +22,8 @@ export interface FreshModel extends Model {
   readonly examples: readonly Example[];
   /** For a foundation model with a recipe: passes, time and memory by phase. They are not saved. */
   readonly costs: readonly PhaseCost[];
+  /** @internal The held-out rows, for charts. */
+  readonly judged: Fresh["judged"];
 }
 
 type Report = (progress: Omit<Progress, "elapsedMs">) => void;
@@ -91,8 +93,8 @@ export function withDeadline(
 }
 
 /** A function of its own, so that the raw tables can be collected before training. */
-async function readTables<Source>(
-  platform: Platform<Source>,
+export async function readTables<Source>(
+  platform: Pick<Platform<Source>, "read">,
   data: Source,
   options: FitOptions<Source>,
   literal: boolean,
