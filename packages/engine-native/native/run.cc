@@ -101,7 +101,7 @@ Run::Run(std::shared_ptr<const Executable> code, std::vector<std::shared_ptr<Buf
   }
 }
 
-void Run::execute(Pool& pool, int threads) {
+void Run::execute(Pool& pool, int threads, Index most) {
   const FlushDenormals flush;
   const std::shared_ptr<Team> team(new Team(threads, &pool));
   struct Cleanup {
@@ -117,10 +117,11 @@ void Run::execute(Pool& pool, int threads) {
   std::vector<Buffer*> constants(slots.size());
   for (std::size_t i = 0; i < slots.size(); i++) {
     starts[i] = slots[i].use == Use::scratch ? scratch(Scope::run, slots[i].size) : buffers[i]->data;
+    if (advances(slots[i])) starts[i] += done * slots[i].size;
     if (slots[i].use == Use::read) constants[i] = buffers[i].get();
     if (slots[i].use == Use::updated) buffers[i]->forgetCopies();
   }
-  for (Index step = 0; step < steps; step++) {
+  for (; done < steps && most > 0; done++, most--) {
     if (cancelled) throw std::runtime_error("The run was cancelled.");
     runStep(executable->program, executable->kernels, {starts.data(), *team, constants.data()});
     for (std::size_t i = 0; i < slots.size(); i++) {

@@ -22,8 +22,9 @@ class Run {
   Run(std::shared_ptr<const Executable> executable, std::vector<std::shared_ptr<Buffer>> buffers,
       Index steps);
 
-  // Runs on this thread and up to `threads` − 1 of the pool's.
-  void execute(Pool& pool, int threads);
+  // Takes the steps that are left, but no more than `most`, on this thread and up to `threads` − 1 of the
+  // pool's.
+  void execute(Pool& pool, int threads, Index most = INT64_MAX);
 
   // Stops `execute` before its next step. Any thread may call it.
   void cancel() { cancelled = true; }
@@ -34,6 +35,7 @@ class Run {
   const std::shared_ptr<const Executable> executable;
   std::vector<std::shared_ptr<Buffer>> buffers;
   const Index steps;
+  Index done = 0;
   std::atomic<bool> cancelled{false};
 };
 

@@ -1,6 +1,6 @@
 /** Gradient-boosted trees on the kernel in `native/trees`. */
 import type { Booster, BoostingProblem } from "@quantab/tensor/internal";
-import type { Machine } from "./program.js";
+import type { Machine } from "./backend.js";
 
 const LOSSES = ["squared", "quantile", "logistic", "softmax"];
 
@@ -11,8 +11,8 @@ const SETTINGS = [
   ...(["l2", "leafHessian", "pathSmoothing", "categorySmoothing", "rowShare"] as const),
 ];
 
-export function createBooster({ addon, pool, threads: most }: Machine, problem: BoostingProblem): Booster {
-  const handle = addon.createBooster(
+export function createBooster({ backend, pool, threads: most }: Machine, problem: BoostingProblem): Booster {
+  const handle = backend.createBooster(
     Float64Array.of(LOSSES.indexOf(problem.loss), ...SETTINGS.map((name) => Number(problem[name]))),
     problem.cells,
     Float64Array.from(problem.bins),
@@ -23,7 +23,7 @@ export function createBooster({ addon, pool, threads: most }: Machine, problem: 
   return {
     grow: (rounds, threads = most) =>
       new Promise((resolve, reject) => {
-        addon.boost(pool, handle, rounds, Math.min(threads, most), (error, outputs) => {
+        backend.boost(pool, handle, rounds, Math.min(threads, most), (error, outputs) => {
           if (error) return reject(error);
           const [sizes, forks, values, losses] = outputs;
           resolve({
@@ -34,6 +34,6 @@ export function createBooster({ addon, pool, threads: most }: Machine, problem: 
           });
         });
       }),
-    dispose: () => addon.release(handle),
+    dispose: () => backend.release(handle),
   };
 }

@@ -1,11 +1,11 @@
 /** How many threads this process can keep busy. */
-import { readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { posix } from "node:path";
 
 /** The cores that the process may run on, or fewer where a container's CPU quota would throttle them. */
 export function availableCores(): number {
-  return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota(readOrEmpty))));
+  // Asked for and not imported, so that a browser's bundle can hold this file.
+  const os = globalThis.process?.getBuiltinModule?.("node:os");
+  if (!os) return globalThis.navigator?.hardwareConcurrency || 1;
+  return Math.max(1, Math.min(os.availableParallelism(), Math.floor(cpuQuota(readOrEmpty))));
 }
 
 /**
@@ -32,12 +32,12 @@ export function cpuQuota(read: (path: string) => string): number {
 
 /** The group and its ancestors. A container may see its own group as the root, which is "". */
 function lineage(group: string): string[] {
-  return group === "/" ? [""] : [group, ...lineage(posix.dirname(group))];
+  return group.length <= 1 ? [""] : [group, ...lineage(group.slice(0, group.lastIndexOf("/")))];
 }
 
 function readOrEmpty(path: string): string {
   try {
-    return readFileSync(path, "utf8");
+    return process.getBuiltinModule("node:fs").readFileSync(path, "utf8");
   } catch {
     return "";
   }

@@ -1,17 +1,7 @@
-import { type DataType, type Shape, ShapeError } from "@quantab/tensor";
-import {
-  type Computation,
-  type Engine,
-  type Precision,
-  type Program,
-  showShape,
-  sizeOf,
-} from "@quantab/tensor/internal";
-import { type Handle, type KernelChoice, loadAddon } from "./addon.js";
-import { createBooster } from "./boosting.js";
+import type { Computation, Engine, Precision, Program } from "@quantab/tensor/internal";
+import { loadAddon } from "./addon.js";
 import { availableCores } from "./cores.js";
-import { compile } from "./program.js";
-import { claim, type NativeResident, narrow, typed } from "./resident.js";
+import { checkThreads, engineOn } from "./machine.js";
 
 /** How the native engine uses the processor. */
 export interface NativeEngineOptions {
@@ -48,8 +38,6 @@ export interface NativeEngine extends Engine {
   compile(computation: Computation): Required<Program>;
 }
 
-const MOST_THREADS = 1024;
-
 /**
  * The fast engine. It needs no closing: its threads end when they have been idle for two seconds.
  * Throws if the add-on was not built for this machine.
@@ -65,50 +53,22 @@ export function createNativeEngine(options: NativeEngineOptions = {}): NativeEng
     bfloat16 = true,
     precision = "float32",
   } = options;
-  if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
-    throw new RangeError(
-      `The number of threads must be a whole number from 1 to ${MOST_THREADS}, not ${threads}.`,
-    );
-  }
+  checkThreads(threads);
   checkChoice("instruction set", instructionSet, instructionSets);
   const matrixUnits = addon.matrixUnits(instructionSet);
   const { matrixUnit = process.env.QUANTAB_MATRIX_UNIT || (bfloat16 ? matrixUnits[0] : "none") } = options;
   checkChoice("matrix unit", matrixUnit, matrixUnits);
   checkChoice("precision", precision, ["float32", "mixed"]);
-  const kernels: KernelChoice = [instructionSet, matrixUnit, bfloat16];
-  const machine = { addon, pool: addon.createPool(threads), threads, kernels };
-  const hold = (buffer: Handle<"buffer">, shape: Shape, dtype: DataType): NativeResident => ({
-    buffer,
-    shape,
-    dtype,
-    readers: 0,
-    writers: 0,
-  });
-
+  const pool = addon.createPool(threads);
   return {
+    ...engineOn(
+      { backend: addon, pool, threads, kernels: [instructionSet, matrixUnit, bfloat16] },
+      precision,
+    ),
     name: "native",
-    threads,
     instructionSet,
     instructionSets,
     matrixUnit: matrixUnit === "none" ? undefined : matrixUnit,
-    compile: (computation) =>
-      compile(machine, { ...computation, precision: computation.precision ?? precision }),
-    createBooster: (problem) => createBooster(machine, problem),
-    upload({ shape, data }) {
-      if (data.length !== sizeOf(shape)) {
-        throw new ShapeError(`${data.length} values do not fill the shape ${showShape(shape)}.`);
-      }
-      return hold(addon.upload(narrow(data)), shape, data instanceof Int32Array ? "int32" : "float32");
-    },
-    async download(resident) {
-      const { buffer, shape, dtype } = claim(resident, "read");
-      return { shape, data: typed(addon.download(buffer), dtype) };
-    },
-    clone(resident) {
-      const { buffer, shape, dtype } = claim(resident, "read");
-      return hold(addon.clone(buffer), shape, dtype);
-    },
-    release: (resident) => addon.release((resident as NativeResident).buffer),
   };
 }
 

@@ -1,28 +1,22 @@
 /** A compiled computation, and the binding of a run's values to its slots. */
 import type { HostTensor } from "@quantab/tensor";
 import { type Computation, checkRun, lower, type Program, type Run } from "@quantab/tensor/internal";
-import type { Addon, Binding, Handle, KernelChoice, RunArguments } from "./addon.js";
+import type { Binding, Machine, RunArguments } from "./backend.js";
 import { encode, writtenSlots } from "./plan/encode.js";
 import { plan } from "./plan/plan.js";
 import { claims } from "./plan/translate.js";
 import { claim, type NativeResident, narrow, typed } from "./resident.js";
 
-/** What the programs of one engine share. */
-export interface Machine {
-  readonly addon: Addon;
-  readonly pool: Handle<"pool">;
-  readonly threads: number;
-  readonly kernels: KernelChoice;
-}
-
 export function compile(machine: Machine, computation: Computation): Required<Program> {
-  const { addon } = machine;
+  const { backend } = machine;
   const graph = lower(computation, claims);
   const planned = plan(graph, computation.precision);
   const { slots } = planned;
   const written = writtenSlots(planned);
-  const program = addon.compile(encode(planned), ...machine.kernels);
-  const constants = slots.map((slot) => (slot.role === "constant" ? addon.upload(narrow(slot.data)) : null));
+  const program = backend.compile(encode(planned), ...machine.kernels);
+  const constants = slots.map((slot) =>
+    slot.role === "constant" ? backend.upload(narrow(slot.data)) : null,
+  );
 
   const bind = (run: Run): { args: RunArguments; read: NativeResident[]; updated: NativeResident[] } => {
     run.signal?.throwIfAborted();
@@ -51,7 +45,7 @@ export function compile(machine: Machine, computation: Computation): Required<Pr
     outputs.map((bytes, i) => typed(bytes, graph.instructions[graph.outputs[i]].dtype));
 
   return {
-    runSync: (run = {}) => results(addon.runSync(...bind(run).args)),
+    runSync: (run = {}) => results(backend.runSync(...bind(run).args)),
 
     run: (run = {}) =>
       new Promise((resolve, reject) => {
@@ -60,11 +54,11 @@ export function compile(machine: Machine, computation: Computation): Required<Pr
           for (const resident of read) resident.readers += change;
           for (const resident of updated) resident.writers += change;
         };
-        const cancel = (): void => addon.cancel(flight);
-        const flight = addon.start(...args, (error, outputs) => {
+        const cancel = (): void => backend.cancel(flight);
+        const flight = backend.start(...args, (error, outputs) => {
           count(-1);
           run.signal?.removeEventListener("abort", cancel);
-          addon.release(flight);
+          backend.release(flight);
           if (error) reject(run.signal?.aborted ? run.signal.reason : error);
           else resolve(results(outputs));
         });
@@ -73,7 +67,7 @@ export function compile(machine: Machine, computation: Computation): Required<Pr
       }),
 
     dispose(): void {
-      for (const handle of [program, ...constants]) if (handle) addon.release(handle);
+      for (const handle of [program, ...constants]) if (handle) backend.release(handle);
     },
   };
 }

@@ -1,7 +1,7 @@
-/** A variable's value in native memory. */
+/** A variable's value in the backend's memory. */
 import type { DataType, HostTensor } from "@quantab/tensor";
 import type { Resident } from "@quantab/tensor/internal";
-import type { Handle } from "./addon.js";
+import type { Handle } from "./backend.js";
 
 export interface NativeResident extends Resident {
   readonly buffer: Handle<"buffer">;
@@ -14,14 +14,14 @@ export interface NativeResident extends Resident {
 export function claim(resident: Resident, use: "read" | "update", name?: string): NativeResident {
   const native = resident as NativeResident;
   const what = name === undefined ? "This value" : `The variable "${name}"`;
-  if (!native.buffer) throw new TypeError(`${what} was uploaded to another engine, not the native one.`);
+  if (!native.buffer) throw new TypeError(`${what} was uploaded to another engine.`);
   if (native.writers > 0 || (use === "update" && native.readers > 0)) {
     throw new Error(`${what} is in use by a run that has not ended. Await that run first.`);
   }
   return native;
 }
 
-/** The add-on holds 32-bit elements only. */
+/** A backend holds 32-bit elements only. */
 export function narrow(data: HostTensor["data"]): Float32Array | Int32Array {
   return data instanceof Float64Array ? new Float32Array(data) : data;
 }

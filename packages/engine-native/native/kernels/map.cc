@@ -131,7 +131,7 @@ __attribute__((noinline)) void applyLong(const Instruction& instruction, Chunk& 
     case Opcode::floor:
       return apply([](Vector value) { return floor(value); });
     case Opcode::exp:
-      return apply([](Vector value) { return exp(value); });
+      return apply([](Vector value) { return flushed(exp(value)); });
     case Opcode::log:
       return apply([](Vector value) { return log(value); });
     case Opcode::log1p:
@@ -187,10 +187,10 @@ void evaluate(const std::vector<Instruction>& code, const Operand* operands, Ind
         case Opcode::neg: EACH x[i] = -x[i]; break;
         case Opcode::abs: EACH x[i] = abs(x[i]); break;
         case Opcode::sqrt: EACH x[i] = sqrt(x[i]); break;
-        case Opcode::square: EACH x[i] *= x[i]; break;
+        case Opcode::square: EACH x[i] = flushed(x[i] * x[i]); break;
         case Opcode::load: COMBINE(b)
         case Opcode::add: COMBINE(a + b)
-        case Opcode::mul: COMBINE(a * b)
+        case Opcode::mul: COMBINE(flushed(a * b))
         case Opcode::equal: COMBINE(indicator(a == b))
         case Opcode::sub: COMBINE(a - b)
         case Opcode::div: COMBINE(a / b)

@@ -16,6 +16,8 @@
 #include <immintrin.h>
 #elif defined(__x86_64__)
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #else
 #include <arm_neon.h>
 #endif
@@ -30,7 +32,7 @@ namespace quantab::QUANTAB_SET {
 constexpr Index lanes = 16, registers = 32;
 #elif defined(__AVX2__)
 constexpr Index lanes = 8, registers = 16;
-#elif defined(__x86_64__)
+#elif defined(__x86_64__) || defined(__wasm_simd128__)
 constexpr Index lanes = 4, registers = 16;
 #else
 constexpr Index lanes = 4, registers = 32;
@@ -92,7 +94,7 @@ INLINE Vector multiplyAdd(Vector a, Vector b, Vector c) {
   return _mm512_fmadd_ps(a, b, c);
 #elif defined(__AVX2__)
   return _mm256_fmadd_ps(a, b, c);
-#elif defined(__x86_64__)
+#elif defined(__x86_64__) || defined(__wasm_simd128__)
   return a * b + c;
 #else
   return vfmaq_f32(c, a, b);
@@ -106,6 +108,8 @@ INLINE Vector sqrt(Vector x) {
   return _mm256_sqrt_ps(x);
 #elif defined(__x86_64__)
   return _mm_sqrt_ps(x);
+#elif defined(__wasm_simd128__)
+  return (Vector)wasm_f32x4_sqrt((v128_t)x);
 #else
   return vsqrtq_f32(x);
 #endif
@@ -119,8 +123,20 @@ INLINE bool any(Ints holds) {
   return _mm256_movemask_ps((Vector)holds);
 #elif defined(__x86_64__)
   return _mm_movemask_ps((Vector)holds);
+#elif defined(__wasm_simd128__)
+  return wasm_v128_any_true((v128_t)holds);
 #else
   return vminvq_s32(holds);
+#endif
+}
+
+// WebAssembly has no mode that treats denormal numbers as zero, and an optimizer's decaying averages would
+// stay among them for good. So there the results that shrink are flushed by hand.
+INLINE Vector flushed(Vector x) {
+#ifdef __wasm_simd128__
+  return (Vector)((Ints)x & ~(((Ints)x & 0x7f800000) == 0));
+#else
+  return x;
 #endif
 }
 

@@ -81,6 +81,9 @@ INLINE Vector rowOf(Vector words, Index row, float unit) {
 }
 
 INLINE Vector multiplyAddWords(Vector a, Vector b, Vector total) {
+#if defined(__wasm_simd128__)
+  return (Vector)((Bits)total + (Bits)wasm_i32x4_dot_i16x8((v128_t)a, (v128_t)b));
+#else
 #if defined(__AVX512VNNI__)
   total = (Vector)_mm512_dpwssd_epi32((__m512i)total, (__m512i)a, (__m512i)b);
 #elif defined(__AVX2__)
@@ -91,6 +94,7 @@ INLINE Vector multiplyAddWords(Vector a, Vector b, Vector total) {
   // Integer sums may be reordered, and the compiler would run out of registers doing so.
   asm("" : "+v"(total));
   return total;
+#endif
 }
 
 INLINE Vector valueOf(Vector total, float unit) { return toFloat((Ints)total) * unit; }

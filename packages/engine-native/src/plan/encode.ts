@@ -41,6 +41,13 @@ export function encode(plan: ExecutionPlan): Float64Array {
   return Float64Array.from(words);
 }
 
+/** The positions of the variables that an encoded plan updates. */
+export function updatedSlots(words: Float64Array): number[] {
+  return Array.from({ length: words[0] }, (_, slot) => slot).filter(
+    (slot) => USES[words[2 + 2 * slot]] === "updated",
+  );
+}
+
 export function writtenSlots({ operations, addressOf }: ExecutionPlan): Set<Buffer> {
   return new Set(operations.flatMap(({ writes }) => writes.map(({ buffer }) => addressOf(buffer).slot)));
 }
