@@ -16,7 +16,7 @@ export async function analyse(
   dataset: Dataset,
   options: FitOptions,
   settings: OptionValues,
-): Promise<{ model: FittedModel; analysis: Json }> {
+): Promise<{ model: FittedModel; analysis: Json; analysisSeconds?: number }> {
   const { target, categorical, ignore, text, plugins, engine, threads, signal, seed = 0 } = options;
   const { preset, backbone, estimator, members } = choose(options, withBuiltIns(plugins));
   if (estimator || members || (backbone ? backbone.pack : preset !== "paper")) {

@@ -45,12 +45,12 @@ export function createTrainer(engine: Engine | undefined, plugins: readonly HasD
         threads: 1,
         signal,
       };
-      const { model, analysis } = job.final?.analysis
+      const { model, ...analysed } = job.final?.analysis
         ? await analyse(dataset, options, job.final.analysis)
         : { model: await fit(train, options), analysis: null };
       const score = model.summary.validationError;
       if (!job.final) return { score, selected: selectMembers(job, model, plugins) };
-      return { score, final: { ...(await evaluate(model, dataset, job.final)), analysis } };
+      return { score, final: { ...(await evaluate(model, dataset, job.final)), ...analysed } };
     },
   };
 }

@@ -35,6 +35,8 @@ export interface JobResult {
     readonly predictions?: Readonly<Record<"validation" | "test", readonly number[]>>;
     /** If the job asked for one. */
     readonly analysis?: Json;
+    /** The part of the run's time that went into the analysis, with which the method is not charged. */
+    readonly analysisSeconds?: number;
   };
 }
 
@@ -79,7 +81,8 @@ export async function judge(run: () => Promise<JobResult>, signal: AbortSignal):
   const start = performance.now();
   const [ending] = await Promise.allSettled([Promise.resolve().then(run)]);
   signal.throwIfAborted();
-  const seconds = Math.round(performance.now() - start) / 1000;
+  const aside = (ending.status === "fulfilled" && ending.value.final?.analysisSeconds) || 0;
+  const seconds = Math.round(Math.max(0, performance.now() - start - 1000 * aside)) / 1000;
   if (ending.status === "rejected") {
     const state = ending.reason?.code === "diverged" ? "diverged" : "failed";
     return { state, error: String(ending.reason?.message ?? ending.reason), seconds };

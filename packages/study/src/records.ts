@@ -82,7 +82,7 @@ export interface Result extends Cell {
   readonly test: Metrics;
   /** What the plan's analysis found, if it has one. */
   readonly analysis: Json;
-  /** Wall-clock time; for an ensemble, that of its runs together. */
+  /** Wall-clock time, without that of the analysis; for an ensemble, that of its runs together. */
   readonly seconds: number;
   /** How the dataset's inputs differ from the published ones, if they do. */
   readonly departure?: string;

@@ -30,24 +30,34 @@ interface Fits<Model> {
   reference(config: Config): Promise<NoiseModel>;
 }
 
+/** `analysisSeconds` is what the reference model and the watching took. */
 export async function watchFit<Model extends NoiseModel>(
   dataset: Dataset,
   { cohorts, uncertainty }: AnalysisOptions,
   fits: Fits<Model>,
-): Promise<{ model: Model; analysis: Json }> {
-  const { reference, validation, test } = await observe(dataset, uncertainty, fits.reference);
+): Promise<{ model: Model; analysis: Json; analysisSeconds?: number }> {
+  let analysisSeconds = 0;
+  const aside = <Value>(work: () => Promise<Value>): Promise<Value> => {
+    const start = performance.now();
+    return work().finally(() => {
+      analysisSeconds += (performance.now() - start) / 1000;
+    });
+  };
+  const { reference, validation, test } = await aside(() => observe(dataset, uncertainty, fits.reference));
   const generator = createGenerator(fits.seed).fork("cohorts");
   const recorder = recordTrajectory({ validation, test, cohorts, generator });
   let epochs = 0;
-  const model = await fits.watched(async (predict) => {
-    recorder.record({ validation: await predict(validation.table), test: await predict(test.table) });
-    epochs++;
-  });
+  const model = await fits.watched((predict) =>
+    aside(async () => {
+      recorder.record({ validation: await predict(validation.table), test: await predict(test.table) });
+      epochs++;
+    }),
+  );
   // A constant target trains no network.
-  if (epochs === 0) return { model, analysis: null };
+  if (epochs === 0) return { model, analysis: null, analysisSeconds };
 
   const estimate = fits.seed === 0 ? model.noiseVariance(test.table) : undefined;
   const noise = estimate ? compareNoise(Float64Array.from(estimate), test.variances) : null;
   const analysis: RunAnalysis = { reference, trajectory: recorder.trajectory(), noise };
-  return { model, analysis: analysis as unknown as Json };
+  return { model, analysis: analysis as unknown as Json, analysisSeconds };
 }
