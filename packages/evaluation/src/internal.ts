@@ -5,6 +5,7 @@ export {
   answersTo,
   backbonesOf,
   compareResults,
+  describeSources,
   type Entrant,
   entrantsOf,
   narrow,

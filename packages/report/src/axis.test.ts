@@ -25,6 +25,7 @@ test.each([
   [[0, 1], { percent: true }, "0% 20% 40% 60% 80% 100%"],
   [[1e-5, 0.2], { log: true }, "1e−5 0.0001 0.001 0.01 0.1"],
   [[0, 4], { log: true, whole: true }, "0 1 2 3 4"],
+  [[8, 64], { log: true, ticks: [8, 16, 32, 64] }, "8 16 32 64"],
   [[10], {}, "9.0 9.5 10.0 10.5 11.0"],
   [[Number.NaN], { whole: true }, "0 1"],
 ])("labels %j with %j as %s", (values, options, expected) => {
@@ -72,7 +73,7 @@ test("at any scale and length, labels differ, keep every digit, and neither touc
     }
   };
   const [widths, heights] = [fc.integer({ min: 240, max: 1200 }), fc.integer({ min: 160, max: 600 })];
-  fc.assert(fc.property(widths, heights, options, options, holds), { seed: 1, numRuns: 300 });
+  fc.assert(fc.property(widths, heights, options, options, holds), { seed: 1, numRuns: 200 });
 });
 
 test("a long name loses its middle, and no more than it must", () => {

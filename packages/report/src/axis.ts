@@ -12,6 +12,8 @@ export interface AxisOptions {
   readonly whole?: boolean;
   /** The values are shares: 0.5 reads "50%". */
   readonly percent?: boolean;
+  /** Rising ticks to take in place of round ones, if all fit. */
+  readonly ticks?: readonly number[];
   /** Pixels left free within each end. */
   readonly inset?: number;
 }
@@ -68,7 +70,7 @@ export function axis(direction: "x" | "y", length: number, options: AxisOptions)
     });
   };
 
-  const choices = [...(log ? logarithmicTicks(domain) : []), ...evenTicks(domain)]
+  const choices = [options.ticks ?? [], ...(log ? logarithmicTicks(domain) : []), ...evenTicks(domain)]
     .map((ticks) => ticks.filter((tick) => !whole || Number.isInteger(tick)))
     .filter((ticks) => ticks.length > 1);
   const ends = choices.map((ticks) => [ticks[0], ticks[ticks.length - 1]]).reverse();
@@ -190,5 +192,6 @@ function formatOf(ticks: readonly number[], log: boolean, percent: boolean): (ti
   // 2.5M, but not 1.000002M.
   if (largest >= 1e4 && !percent && ticks.every((tick) => !/\.\d{3}/.test(compact(tick)))) return compact;
   const decimals = Math.max(...plain.map((label) => /\.(\d+)/.exec(label)?.[1].length ?? 0));
+  if (decimals > 20) return writer({ ...exact, notation: "scientific" });
   return writer({ minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }

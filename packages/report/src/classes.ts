@@ -7,7 +7,7 @@ import {
   precisionAndRecall,
   reliabilityCurve,
 } from "@quantab/evaluation/internal";
-import { COLOUR, chart, diagonal, SHARE_SCALE } from "./chart.js";
+import { COLOUR, chart, diagonal, SHARE_AXIS } from "./chart.js";
 import { amount } from "./format.js";
 import { html, type Markup } from "./html.js";
 import { cell, table } from "./page.js";
@@ -72,9 +72,9 @@ export function curveCharts(predictions: ClassPredictions): Markup[] {
           : { stroke: COLOUR.muted, strokeWidth: 1, strokeOpacity: 0.35 },
       ),
     );
-    const [x, y] = axes.map((label) => ({ ...SHARE_SCALE, label }));
+    const [x, y] = axes.map((label) => ({ ...SHARE_AXIS, label }));
     const caption = { title, note: others > 0 ? `${note} The hardest classes are named.` : note, key };
-    return chart(caption, { height: 340, x, y, marks: [...under, ...marks.reverse()] });
+    return chart(caption, { height: 300, x, y, marks: [...under, ...marks.reverse()] });
   };
   return [
     draw(

@@ -2,13 +2,19 @@
 import * as Plot from "@observablehq/plot";
 import { createGenerator, quantileOfSorted } from "@quantab/core";
 import type { Comparison, DatasetResult, Rating, Standing } from "@quantab/evaluation/comparison";
-import { COLOUR, charts, rowChart } from "./chart.js";
+import { COLOUR, charts, rowChart, UPRIGHT } from "./chart.js";
 import { amount, counted, plusOrMinus, signed } from "./format.js";
 import { html, type Markup } from "./html.js";
 import { cell, table, warningList } from "./page.js";
 
+const ERRORS =
+  "The test error (RMSE; for classes, log loss, or 1 − AUC where the plan asks for that), with its standard deviation over seeds.";
+
 export function comparisonBody(comparison: Comparison, curves: Markup | false): Markup {
   const { baseline, datasets, standings, warnings } = comparison;
+  if (standings.length === 1) {
+    return html`<p>${ERRORS}</p>${warningList(warnings)}${errorTable(comparison)}${fieldTable(comparison)}`;
+  }
   return html`<p>${counted(standings.length, "method")} on ${counted(datasets.length, "dataset")},
 against ${baseline}. Colour marks a change whose 95% interval excludes 0.</p>
 ${charts([rankChart(comparison), gainChart(comparison)])}
@@ -20,12 +26,19 @@ geometric mean of the error ratios, where negative is better. The 95% intervals 
 ${standingsTable(comparison)}
 ${fieldTable(comparison)}
 <h3>By dataset</h3>
-<p>The test error (RMSE; for classes, log loss, or 1 − AUC where the plan asks for that), with its standard deviation over seeds.
-The first tier is bold; ▲ beats the baseline and ▼ loses to it.</p>
-${table(
-  ["Dataset", ...standings.map((standing) => standing.method)],
-  datasets.map((name, row) => ({ name, cells: standings.map(({ results }) => resultCell(results[row])) })),
-)}`;
+<p>${ERRORS} The first tier is bold; ▲ beats the baseline and ▼ loses to it.</p>
+${errorTable(comparison)}`;
+}
+
+function errorTable({ datasets, standings }: Comparison): Markup {
+  const rivalled = standings.length > 1;
+  return table(
+    ["Dataset", ...standings.map((standing) => standing.method)],
+    datasets.map((name, row) => ({
+      name,
+      cells: standings.map(({ results }) => resultCell(results[row], rivalled)),
+    })),
+  );
 }
 
 /** Grey unless the interval of the paired change is clear of 0. */
@@ -40,11 +53,10 @@ function rankChart({ standings }: Comparison): Markup {
   return rowChart({ title: "Mean rank", note }, names, {
     x: {
       label: "Lower is better",
-      domain: [1, Math.max(2, ...standings.map(high))],
+      values: [1, 2, ...standings.map(high)],
       clamp: true,
-      insetLeft: 6,
+      inset: 6,
     },
-    color: { type: "identity" },
     marks: [
       Plot.ruleY(standings, {
         y: Plot.indexOf,
@@ -64,7 +76,7 @@ function gainChart({ baseline, standings }: Comparison): Markup {
   const points = standings.flatMap(({ method, results }, row) =>
     (method === baseline ? [] : results).map(({ dataset, gainPercent }) => ({
       gainPercent,
-      y: row + generator.uniform(-0.3, 0.3),
+      y: row + generator.uniform(-0.2, 0.2),
       title: `${dataset}: ${signed(gainPercent)}%`,
     })),
   );
@@ -79,13 +91,11 @@ function gainChart({ baseline, standings }: Comparison): Markup {
   const whiskers = Float64Array.from(boxes, (box) => Math.max(-box.low, box.high)).sort();
   const reach = 1.3 * quantileOfSorted(whiskers, 0.75) || 1;
   const medians = boxes.map((box) => box.median);
-  const domain = [Math.min(-reach, ...medians), Math.max(reach, ...medians)];
 
   const note = "A dot for each dataset, with outliers at the edge. Boxes hold the middle half.";
   const names = standings.map((standing) => standing.method);
   return rowChart({ title: `Gain over ${baseline}`, note }, names, {
-    x: { label: "% less error; higher is better", domain, clamp: true, inset: 4 },
-    color: { type: "identity" },
+    x: { label: "% less error", values: [-reach, reach, ...medians], clamp: true, inset: 4 },
     marks: [
       Plot.ruleX([0], { stroke: COLOUR.muted }),
       Plot.ruleY(boxes, { y: "row", x1: "low", x2: "high", stroke: "colour", strokeOpacity: 0.5 }),
@@ -105,13 +115,7 @@ function gainChart({ baseline, standings }: Comparison): Markup {
         fillOpacity: 0.3,
         title: "title",
       }),
-      Plot.ruleX(boxes, {
-        x: "median",
-        y1: (box) => box.row - 0.38,
-        y2: (box) => box.row + 0.38,
-        stroke: "colour",
-        strokeWidth: 2.5,
-      }),
+      Plot.vector(boxes, { x: "median", y: "row", ...UPRIGHT, stroke: "colour", strokeWidth: 2.5 }),
     ],
   });
 }
@@ -163,8 +167,9 @@ function standingsTable({ standings }: Comparison): Markup {
   return table([...heads, "Elo", "95%", "Error change", "95%"], rows);
 }
 
-function resultCell({ error, deviation, rank, outcome, filled }: DatasetResult): Markup {
+function resultCell({ error, deviation, rank, outcome, filled }: DatasetResult, rivalled: boolean): Markup {
   if (filled) return cell("", { aside: "missing" });
   const [text, aside] = plusOrMinus(error, deviation);
-  return cell(text, { aside, style: rank === 1 ? `${outcome} best` : outcome });
+  const style = rank === 1 ? `${outcome} best` : outcome;
+  return cell(text, { aside, style: rivalled ? style : undefined });
 }

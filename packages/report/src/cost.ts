@@ -1,10 +1,10 @@
 /** What each method cost to tune and to run. */
 import * as Plot from "@observablehq/plot";
 import type { Comparison } from "@quantab/evaluation/comparison";
-import { COLOUR, chart, charts, rowChart } from "./chart.js";
+import { barChart, COLOUR, chart, charts } from "./chart.js";
 import { duration } from "./format.js";
 import { html, type Markup } from "./html.js";
-import { type Measure, measuresOf, titled } from "./measures.js";
+import { gainAxis, type Measure, measuresOf, titled } from "./measures.js";
 
 /** A method's wall-clock time, summed over its fits. */
 export interface Cost {
@@ -50,14 +50,12 @@ function gainAgainstCost({ comparison, backbone, costs = [] }: Costed, measure: 
     { title: titled(`${measure.name} against cost`, backbone), note },
     {
       x: {
-        // A log scale puts no tick in a narrow range.
-        type: ranked[ranked.length - 1].seconds > 10 * ranked[0].seconds ? "log" : "linear",
-        label: "Seconds for one scored fit, with its share of the tuning",
+        label: "Seconds a scored fit, with tuning",
+        values: ranked.map(({ seconds }) => seconds),
+        log: ranked[ranked.length - 1].seconds > 10 * ranked[0].seconds,
         inset: 14,
-        ticks: 4,
-        tickFormat: ",~f",
       },
-      y: { label: measure.axis, grid: true, inset: 10 },
+      y: gainAxis(measure.axis, ranked),
       marks: [
         Plot.ruleY([0], { stroke: COLOUR.muted }),
         Plot.ruleX(ranked, { x: "seconds", y1: "least", y2: "most", stroke: COLOUR.muted }),
@@ -68,7 +66,7 @@ function gainAgainstCost({ comparison, backbone, costs = [] }: Costed, measure: 
             ...at,
             text: () => `${i + 1}`,
             fill: COLOUR.paper,
-            fontSize: 9,
+            fontSize: 10,
             title: "method",
           }),
         ]),
@@ -79,24 +77,12 @@ function gainAgainstCost({ comparison, backbone, costs = [] }: Costed, measure: 
 
 export function costBody(costs: readonly Cost[], parts: readonly Costed[]): Markup {
   const sorted = costs.toSorted((a, b) => perRun(a) - perRun(b));
-  const names = sorted.map((cost) => cost.method);
   const bars = (title: string, secondsOf: (cost: Cost) => number): Markup =>
-    rowChart({ title }, names, {
-      marginRight: 60,
-      marginBottom: 6,
-      height: 12 + 20 * names.length,
-      x: { axis: null, grid: false, domain: [0, Math.max(...sorted.map(secondsOf)) || 1] },
-      marks: [
-        Plot.ruleY(sorted, { y: Plot.indexOf, x2: secondsOf, x1: 0, stroke: COLOUR.accent, strokeWidth: 12 }),
-        Plot.text(sorted, {
-          y: Plot.indexOf,
-          x: secondsOf,
-          text: (cost) => duration(secondsOf(cost)),
-          textAnchor: "start",
-          dx: 6,
-        }),
-      ],
-    });
+    barChart(
+      { title },
+      sorted.map((cost) => ({ name: cost.method, value: secondsOf(cost) })),
+      duration,
+    );
   const spent = duration(costs.reduce((sum, cost) => sum + total(cost), 0));
   const oneFit = costs.some(({ runs }) => runs > 0) && bars("One scored fit, on average", perRun);
   const gains = parts.flatMap((part) =>

@@ -3,7 +3,7 @@ import * as Plot from "@observablehq/plot";
 import type { Comparison } from "@quantab/evaluation/comparison";
 import { type Caption, COLOUR, chart, charts } from "./chart.js";
 import { html, type Markup } from "./html.js";
-import { measuresOf, titled } from "./measures.js";
+import { type Gain, gainAxis, measuresOf, titled } from "./measures.js";
 import type { Sweep } from "./sweeps.js";
 
 /** Datasets that are one table at several sizes. */
@@ -16,14 +16,10 @@ export interface Samples {
 
 interface Line {
   readonly label: string;
-  readonly points: readonly { value: number; gain: number; least?: number; most?: number }[];
+  readonly points: readonly (Gain & { value: number })[];
 }
 
 const COLOURS = [COLOUR.accent, COLOUR.worse, COLOUR.better, COLOUR.muted];
-
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const tick = (value: number): string =>
-  value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential().replace("-", "−") : compact.format(value);
 
 function lineChart(
   caption: Caption,
@@ -37,25 +33,20 @@ function lineChart(
   const values = [...new Set(lines.flatMap(({ points }) => points.map(({ value }) => value)))].sort(
     (a, b) => a - b,
   );
-  const logarithmic = values[0] > 0 && values[values.length - 1] >= 8 * values[0];
-  // Plot's own logarithmic axis drops labels, so the places are worked out here.
-  const placeOf = (value: number): number => (logarithmic ? Math.log(value) : value);
-  const room = (placeOf(values[values.length - 1]) - placeOf(values[0])) / 11;
-  // A tick at each value that was run, but for those too close to be read.
-  const ticks = new Map<number, string>();
-  for (const value of values)
-    if (placeOf(value) - Math.max(...ticks.keys()) >= room) ticks.set(placeOf(value), tick(value));
-  const x = ({ value }: { value: number }): number => placeOf(value);
-  const at = { x, y: "gain" };
+  const log = values[values.length - 1] >= 8 * values[0];
+  const at = { x: "value", y: "gain" };
   return chart(
     { ...caption, key: lines.some(({ label }) => label) ? lines : undefined },
     {
-      x: { label: labels.x, inset: 14, ticks: [...ticks.keys()], tickFormat: (place) => ticks.get(place) },
-      y: { label: labels.y, grid: true, inset: 10, ticks: 5 },
+      x: { label: labels.x, values, ticks: values, log, inset: 8 },
+      y: gainAxis(
+        labels.y,
+        lines.flatMap(({ points }) => points),
+      ),
       marks: [
         Plot.ruleY([0], { stroke: COLOUR.muted }),
         ...lines.flatMap(({ points, colour, dashed }) => [
-          Plot.areaY(points, { x, y1: "least", y2: "most", fill: colour, fillOpacity: 0.1 }),
+          Plot.areaY(points, { x: "value", y1: "least", y2: "most", fill: colour, fillOpacity: 0.1 }),
           Plot.line(points, { ...at, stroke: colour, strokeDasharray: dashed ? "4 3" : undefined }),
           Plot.dot(points, { ...at, r: 3, fill: colour }),
         ]),

@@ -21,13 +21,18 @@ export function amount(value: number): string {
   );
 }
 
-/** A mean to the last decimal of its deviation, which keeps at most two digits: "1.90" and "± 0.05". */
+/**
+ * A mean to the second digit of its deviation: "0.098" and "± 0.010". Figures that came rounded to one digit
+ * get no 0 after it: "1.90" and "± 0.05".
+ */
 export function plusOrMinus(mean: number, deviation: number): [mean: string, deviation?: string] {
   if (deviation <= 1e-9 * mean) return [amount(mean)];
   const spread = Number(deviation.toPrecision(2));
-  const decimals = String(spread).split(".")[1]?.length ?? 0;
-  const usual = spread >= 1e-6 && spread < 100;
-  return [usual ? mean.toFixed(decimals) : amount(mean), `± ${usual ? spread : amount(spread)}`];
+  if (spread < 1e-6 || spread >= 10) return [amount(mean), `± ${amount(spread)}`];
+  const first = -Math.floor(Math.log10(spread));
+  const rounded = [mean, deviation].every((value) => Number(value.toFixed(first)) === value);
+  const decimals = rounded ? first : first + 1;
+  return [mean.toFixed(decimals), `± ${spread.toFixed(decimals)}`];
 }
 
 /** In the largest unit of which there are at least two. */

@@ -27,9 +27,8 @@ export function learningBody(curve: readonly number[], metric: string): Markup {
     chart(
       { title, note },
       {
-        marginTop: 10,
-        x: countingAxis("Epoch", curve.length, shown[0][0]),
-        y: { label: null, grid: true, nice: true, ticks: 5, tickFormat: amount },
+        x: { ...countingAxis("Epoch", curve.length, shown[0][0]), inset: 4 },
+        y: { values: shown.map(([, error]) => error), grid: true, inset: 6 },
         marks: [
           Plot.line(shown, { stroke: COLOUR.accent }),
           Plot.dot([best], { r: 4, fill: COLOUR.accent, stroke: COLOUR.paper }),

@@ -1,7 +1,7 @@
 /** A model's answers beside the truth. */
 import * as Plot from "@observablehq/plot";
 import { createGenerator } from "@quantab/core";
-import { COLOUR, chart, charts, diagonal, SHARE_SCALE } from "./chart.js";
+import { COLOUR, chart, charts, diagonal, SHARE_AXIS } from "./chart.js";
 import { classTables, curveCharts } from "./classes.js";
 import { amount, counted } from "./format.js";
 import { html, type Markup } from "./html.js";
@@ -25,7 +25,7 @@ function scatterChart({ actual, predicted }: NumericPredictions): Markup {
   const rows = createGenerator("sample").permutation(actual.length).subarray(0, MOST_DOTS);
   const points = Array.from(rows, (row) => [predicted[row], actual[row]]);
   const domain = [Math.min(...points.flat()), Math.max(...points.flat())];
-  const scale = { domain, inset: 6, ticks: 5, grid: true, tickFormat: amount };
+  const scale = { values: domain, inset: 6, grid: true };
   const sampled = rows.length < actual.length ? `A random ${amount(rows.length)} of ` : "";
   return chart(
     {
@@ -33,7 +33,7 @@ function scatterChart({ actual, predicted }: NumericPredictions): Markup {
       note: `${sampled}${counted(actual.length, "row")}. On the dashed line they agree.`,
     },
     {
-      height: 340,
+      height: 300,
       x: { ...scale, label: "Predicted" },
       y: { ...scale, label: "Actual" },
       marks: [
@@ -51,9 +51,9 @@ function calibrationChart(points: readonly CalibrationPoint[], labels: { x: stri
   return chart(
     { title: "Calibration", note: "Below the line the model is too sure. The band is these rows' noise." },
     {
-      height: 340,
-      x: { ...SHARE_SCALE, label: labels.x },
-      y: { ...SHARE_SCALE, label: labels.y },
+      height: 300,
+      x: { ...SHARE_AXIS, label: labels.x },
+      y: { ...SHARE_AXIS, label: labels.y },
       marks: [
         Plot.areaY(points, {
           x: "claimed",

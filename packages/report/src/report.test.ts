@@ -71,6 +71,11 @@ test("costs that are nearly equal still get a numbered axis", () => {
   expect(textsOf(renderStudy({ ...report, costs }), labels).filter(Boolean).length).toBeGreaterThan(1);
 });
 
+test("bars carry their values", () => {
+  const texts = textsOf(renderModel(modelReport()), `figure[aria-label^="Rise"] text`);
+  expect(texts.slice(0, 3)).toEqual(["1.9", "0.9", "−0.1"]);
+});
+
 test("a model's page does not grow with the table", () => {
   const page = renderModel(modelReport(undefined, 20_000));
   expect(select(page, `figure[aria-label="Predicted against actual"] circle`)).toHaveLength(2000);
@@ -95,5 +100,7 @@ test("numbers keep four digits or their whole part, and zero has no sign", () =>
     ["0.22315", "± 0.00088"],
     ["2"],
   ]);
+  expect(plusOrMinus(0.098, 0.01)).toEqual(["0.098", "± 0.010"]);
+  expect(plusOrMinus(0.09812, 0.01003)).toEqual(["0.098", "± 0.010"]);
   expect([1.234, 150, 9000].map(duration)).toEqual(["1.23 s", "2.5 min", "2.5 h"]);
 });

@@ -25,6 +25,21 @@ test("each backbone has a section, unless one would stand alone", () => {
   expect(titles(["mlp/mae", "mlp/mse", "tabicl/"])).toEqual(["Ranks: mlp/mse"]);
 });
 
+test("a study of one method shows its errors, and no ranks or gains", () => {
+  const { document } = parseHTML(renderStudy(reportOf(["mlp/mse"], 0.25)));
+  expect(document.querySelector("h2").textContent).toBe("Errors");
+  expect(document.querySelector("tbody").textContent.trim()).toBe("a0.25");
+  expect(document.querySelector("figure, .warnings")).toBeNull();
+});
+
+test("the page says which source's results are ensembles", () => {
+  const entrants = [
+    { name: "a", backbone: "", objective: "", scores: [{ dataset: "a", method: "a", error: 1 }] },
+  ];
+  const report = studyReportOf([{ name: "mine", entrants, warnings: [], ensembleSize: 5 }], {});
+  expect(renderStudy(report)).toContain("Each result of mine is that of an ensemble of 5 runs.");
+});
+
 test("a study shows its searches and their cost before any result, where a table is refused", () => {
   const effort = { searches: [[2, 1]], tuningSeconds: 20, runSeconds: 0, runs: 0 };
   const spent = [
@@ -79,7 +94,7 @@ test("each chart names its backbone, and its cost is in that backbone's own seco
     );
     return Math.max(...Array.from(ticks, (tick) => Number(tick.textContent)));
   };
-  expect(["quick", "slow"].map(mostSeconds)).toEqual([6, 600]);
+  expect(["quick", "slow"].map(mostSeconds)).toEqual([7, 700]);
   for (const title of ["slow: Gain against rate", "quick: Gain against rows of x"])
     expect(figure(title)).not.toBeNull();
 });

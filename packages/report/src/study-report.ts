@@ -4,6 +4,7 @@ import {
   answersTo,
   backbonesOf,
   compareResults,
+  describeSources,
   entrantsOf,
   narrow,
   type RankOptions,
@@ -13,12 +14,16 @@ import {
 import type { ComparisonSection, StudyReport } from "./study.js";
 import { sweepsOf } from "./sweeps.js";
 
+/** The warnings about gains and wins, which a lone method does not have. */
+const OF_RIVALS = ["zero_error", "no_margin", "few_datasets"];
+
 export function studyReportOf(sources: readonly Results[], options: RankOptions): StudyReport {
   const chosen = narrow(sources, options);
   const warnings: Warning[] = sources.flatMap((source) => source.warnings);
   const spent = chosen.flatMap(({ entrants }) =>
     entrants.flatMap(({ name, effort }) => (effort ? { method: name, ...effort } : [])),
   );
+  const methods = chosen.flatMap(({ entrants }) => entrants).length;
   const comparisons = comparisonsOf(chosen, options).flatMap(({ title, backbone, baseline }) => {
     try {
       const { missing, seed, references } = options;
@@ -26,12 +31,13 @@ export function studyReportOf(sources: readonly Results[], options: RankOptions)
     } catch (error) {
       // A study that has only begun still has searches and costs to show.
       if (!isQuantabError(error) || error.code !== "no_results" || spent.length === 0) throw error;
-      warnings.push({ code: error.code, message: `${title}: ${error.message}` });
+      if (methods > 1) warnings.push({ code: error.code, message: `${title}: ${error.message}` });
       return [];
     }
   });
   return {
     title: sources.map((source) => source.name).join(" and "),
+    description: describeSources(chosen),
     comparisons,
     analyses: chosen.flatMap(({ entrants, analyses = [] }) =>
       analyses.filter(({ method }) => entrants.some(({ name }) => name === method)),
@@ -44,7 +50,10 @@ export function studyReportOf(sources: readonly Results[], options: RankOptions)
 
 function sectionOf(all: readonly Results[], options: RankOptions): Omit<ComparisonSection, "title"> {
   const sources = narrow(all, options);
-  const comparison = compareResults(sources, options);
+  const found = compareResults(sources, options);
+  const alone = found.standings.length === 1 && !found.field;
+  const warnings = found.warnings.filter(({ code }) => !(alone && OF_RIVALS.includes(code)));
+  const comparison = { ...found, warnings };
   // A method that has no result of its own has only stand-ins to show.
   const ran = [...entrantsOf(sources, comparison)].filter(([, own]) =>
     own.some(({ effort }) => effort?.runs),
@@ -67,10 +76,10 @@ function sectionOf(all: readonly Results[], options: RankOptions): Omit<Comparis
  */
 function comparisonsOf(
   sources: readonly Results[],
-  { baseline: given, references }: RankOptions,
+  { baseline: given }: RankOptions,
 ): { title: string; backbone?: string; baseline: string }[] {
   const entrants = sources.flatMap((source) => source.entrants);
-  if (entrants.length < (references ? 1 : 2)) return [];
+  if (entrants.length === 0) return [];
   const baselineAmong = (rivals: typeof entrants): string =>
     given ?? (rivals.find((entrant) => answersTo(entrant, usualBaseline(rivals))) ?? rivals[0]).name;
   const groups = backbonesOf(sources).map((backbone) => ({
@@ -86,5 +95,5 @@ function comparisonsOf(
         backbone,
         baseline: baselineAmong(rivals),
       }))
-    : [{ title: "Ranks", baseline: baselineAmong(entrants) }];
+    : [{ title: entrants.length > 1 ? "Ranks" : "Errors", baseline: baselineAmong(entrants) }];
 }

@@ -3,6 +3,7 @@ import type { Analysis, Comparison } from "@quantab/evaluation/comparison";
 import { comparisonBody } from "./comparison.js";
 import { type Cost, costBody } from "./cost.js";
 import { curvesBody, type Samples } from "./curves.js";
+import { html } from "./html.js";
 import { page, warningList } from "./page.js";
 import type { Sweep } from "./sweeps.js";
 import { type Tuning, tuningBody } from "./tuning.js";
@@ -28,6 +29,8 @@ export interface ComparisonSection {
 export interface StudyReport {
   /** The page's heading. */
   readonly title: string;
+  /** Sentences on what the results are. */
+  readonly description?: readonly string[];
   /** One section each, such as one for each backbone. */
   readonly comparisons?: readonly ComparisonSection[];
   /** For the methods that were tuned. */
@@ -48,17 +51,30 @@ export interface StudyReport {
  * const page = renderStudy({ title: "My loss", comparisons: [{ title: "MLP", comparison }] });
  */
 export function renderStudy(report: StudyReport): string {
-  const { title, comparisons = [], tunings = [], costs = [], analyses = [], warnings } = report;
-  return page(title, warningList(warnings), [
-    ...comparisons.map((part) => ({
-      title: part.title,
-      body: comparisonBody(part.comparison, curvesBody(part.comparison, part)),
-    })),
-    analyses.length > 0 && { title: "Uncertainty", body: uncertaintyBody(analyses) },
-    tunings.length > 0 && { title: "Tuning", body: tuningBody(tunings) },
-    costs.length > 0 && {
-      title: "Cost",
-      body: costBody(costs, comparisons),
-    },
-  ]);
+  const {
+    title,
+    description = [],
+    comparisons = [],
+    tunings = [],
+    costs = [],
+    analyses = [],
+    warnings,
+  } = report;
+  const lead = description.length > 0 && html`<p>${description.join(" ")}</p>`;
+  return page(
+    title,
+    [lead, warningList(warnings)],
+    [
+      ...comparisons.map((part) => ({
+        title: part.title,
+        body: comparisonBody(part.comparison, curvesBody(part.comparison, part)),
+      })),
+      analyses.length > 0 && { title: "Uncertainty", body: uncertaintyBody(analyses) },
+      tunings.length > 0 && { title: "Tuning", body: tuningBody(tunings) },
+      costs.length > 0 && {
+        title: "Cost",
+        body: costBody(costs, comparisons),
+      },
+    ],
+  );
 }

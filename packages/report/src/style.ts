@@ -15,7 +15,7 @@ export const STYLE = `
 }
 * { box-sizing: border-box; }
 body {
-  max-width: 66rem; margin: 0 auto; padding: 2rem 1rem 4rem; background: var(--paper); color: var(--ink);
+  max-width: 66rem; margin: 0 auto; padding: 2rem clamp(0.75rem, 3vw, 1rem) 4rem; background: var(--paper); color: var(--ink);
   font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
 }
 h1 { margin: 0 0 0.5rem; font-size: 1.75rem; line-height: 1.2; }
@@ -36,14 +36,14 @@ dt { color: var(--muted); font-size: 0.8rem; }
 dd { margin: 0; font-size: 1.15rem; font-weight: 600; }
 
 .charts {
-  display: grid; grid-template-columns: repeat(auto-fill, minmax(min(22rem, 100%), 1fr));
+  display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19rem, 100%), 1fr));
   gap: 1.5rem 2.5rem; margin: 1.25rem 0;
 }
-.charts.small { grid-template-columns: repeat(auto-fill, minmax(min(14rem, 100%), 1fr)); gap: 1rem 1.5rem; }
-figure { min-width: 0; max-width: 32rem; margin: 0; }
+figure { container-type: inline-size; min-width: 0; max-width: 28rem; margin: 0; }
 figcaption { margin-bottom: 0.25rem; font-size: 0.9rem; font-weight: 600; }
 figcaption small { display: block; color: var(--muted); font-size: 0.8rem; font-weight: 400; }
 figure svg { display: block; width: 100%; height: auto; overflow: visible; font: 12px system-ui, sans-serif; }
+@container (min-width: 24rem) { figure svg { font-size: 10px; } }
 figure text { white-space: pre; }
 .key { display: flex; flex-wrap: wrap; gap: 0 1rem; color: var(--muted); font-size: 0.8rem; }
 .key i { display: inline-block; width: 1rem; margin-right: 0.35rem; border-top: 2px solid; vertical-align: middle; }

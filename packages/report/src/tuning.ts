@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { quantileOfSorted } from "@quantab/core";
 import { COLOUR, chart, charts, countingAxis } from "./chart.js";
-import { amount, counted } from "./format.js";
+import { counted } from "./format.js";
 import { html, type Markup } from "./html.js";
 
 /** A method's hyperparameter searches, one for each split of each dataset. */
@@ -33,44 +33,38 @@ export function tuningBody(tunings: readonly Tuning[]): Markup {
     return chart(
       { title: method, note: countTrials(searches.flat()) },
       {
-        width: 260,
         height: 150,
-        marginTop: 8,
-        marginLeft: 38,
         x: countingAxis("Trials", gaps.at(-1)?.trials ?? 0),
-        y: {
-          label: null,
-          domain: [0, top],
-          nice: true,
-          clamp: true,
-          grid: true,
-          ticks: 3,
-          tickFormat: (gap) => `${gap}%`,
-        },
+        y: { values: [0, top / 100], percent: true, clamp: true, grid: true },
         marks: [
           Plot.areaY(gaps, {
             x: "trials",
-            y1: "low",
-            y2: "high",
+            y1: ({ low }) => low / 100,
+            y2: ({ high }) => high / 100,
             curve: "step-after",
             fill: COLOUR.accent,
             fillOpacity: 0.18,
           }),
-          Plot.line(gaps, { x: "trials", y: "median", curve: "step-after", stroke: COLOUR.accent }),
+          Plot.line(gaps, {
+            x: "trials",
+            y: ({ median }) => median / 100,
+            curve: "step-after",
+            stroke: COLOUR.accent,
+          }),
         ],
       },
     );
   });
   return html`<p>How far the best validation error so far lies above the one that the search ends with:
 the median over searches, and their middle half. A line that still falls at the end asks for more trials.</p>
-${charts(panels, "small")}`;
+${charts(panels)}`;
 }
 
 /** With one search there is nothing to average, and every trial is shown in the target's units. */
 function searchChart({ method, searches: [search] }: Tuning): Markup {
   const trials = search.flatMap((error, trial) => (error === null ? [] : [[trial + 1, error]]));
   const sorted = Float64Array.from(trials, ([, error]) => error).sort();
-  const domain = sorted.length > 0 ? [sorted[0], quantileOfSorted(sorted, 0.8)] : [0, 1];
+  const values = sorted.length > 0 ? [sorted[0], quantileOfSorted(sorted, 0.8)] : [0, 1];
   const bests = bestsOf(search).map((best, trial) => [trial + 1, best]);
   return chart(
     {
@@ -78,16 +72,8 @@ function searchChart({ method, searches: [search] }: Tuning): Markup {
       note: `${countTrials(search)}. The line is the best so far; the worst fifth lie on the top edge.`,
     },
     {
-      x: countingAxis("Trial", search.length),
-      y: {
-        label: "Validation error",
-        domain,
-        clamp: true,
-        inset: 6,
-        grid: true,
-        ticks: 5,
-        tickFormat: amount,
-      },
+      x: { ...countingAxis("Trial", search.length), inset: 4 },
+      y: { label: "Validation error", values, clamp: true, inset: 6, grid: true },
       marks: [
         Plot.dot(trials, { r: 2.5, fill: COLOUR.muted, fillOpacity: 0.6 }),
         Plot.line(

@@ -48,14 +48,8 @@ function curvesChart({ dataset, method, reference, stopping }: Analysis, all: re
   return chart(
     { title: `${dataset}: ${method}`, note, key: lines },
     {
-      x: { label: "Test rows by uncertainty (percentile)", domain: [0, 100], ticks: 5 },
-      y: {
-        label: "Change in squared error",
-        domain: [Math.min(0, ...changes), Math.max(0, ...changes)],
-        grid: true,
-        ticks: 5,
-        tickFormat: amount,
-      },
+      x: { label: "Rows by uncertainty, percentile", values: [0, 100] },
+      y: { label: "Change in squared error", values: [0, ...changes], grid: true },
       marks: [
         Plot.ruleY([0], { stroke: COLOUR.muted }),
         lines.map(({ points, colour, dashed }) =>
@@ -78,7 +72,7 @@ function noiseChart(
   if (shown.length === 0) return [];
   const values = shown.flatMap((bin) => [bin.reference, bin.low, bin.high]);
   const domain = [Math.min(...values) / 1.2, Math.max(...values) * 1.2];
-  const scale = { type: "log", domain, ticks: 4, tickFormat: "~g" } as const;
+  const scale = { values: domain, log: true };
   const figure = (value: number | null): string => value?.toFixed(2) ?? "–";
   const note = `Spearman's ρ ${figure(spearman)}, median ratio ${figure(medianRatio)}. Reference from ${reference}.`;
   return chart(

@@ -41,6 +41,8 @@ export interface Results {
   readonly entrants: readonly Entrant[];
   readonly warnings: readonly Warning[];
   readonly analyses?: readonly Analysis[];
+  /** If its scores are those of ensembles, how many runs each one averages. */
+  readonly ensembleSize?: number;
   /** What each dataset's error is, such as "log loss". */
   readonly metrics?: ReadonlyMap<string, string>;
   /** Whether its splits are a plan's own folds, which no publication shares. */
@@ -60,6 +62,13 @@ export interface RankOptions {
   readonly seed?: number;
   /** Published entries to rate each method among, too. */
   readonly references?: Field;
+}
+
+/** A sentence for each source whose scores are not those of single models. */
+export function describeSources(sources: readonly Results[]): string[] {
+  return sources.flatMap(({ name, ensembleSize }) =>
+    ensembleSize ? `Each result of ${name} is that of an ensemble of ${ensembleSize} runs.` : [],
+  );
 }
 
 /** The paper writes "MLP" and "HL-Gaussian" where the plugins are "mlp" and "hl-gaussian". */

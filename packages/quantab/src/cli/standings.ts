@@ -1,6 +1,6 @@
 /** The work of `quantab rank`. */
 import type { Comparison, Rating, Standing } from "@quantab/evaluation/comparison";
-import { compareResults, type RankOptions } from "@quantab/evaluation/internal";
+import { compareResults, describeSources, type RankOptions } from "@quantab/evaluation/internal";
 import { readField, readResults } from "@quantab/study/internal";
 import type { TableFlags } from "./flags.js";
 import { aligned, print, printJson, printWarnings } from "./print.js";
@@ -21,7 +21,7 @@ export async function runRank(
   printWarnings(comparison.warnings);
   if (flags.details) printJson({ ...comparison, warnings: [...ofSources, ...comparison.warnings] });
   else if (flags.json) printJson(comparison.standings.map(briefly));
-  else print(...describe(comparison), ...describeField(comparison));
+  else print(...describeSources(sources), ...describe(comparison), ...describeField(comparison));
 }
 
 function briefly({

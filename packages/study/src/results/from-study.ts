@@ -36,7 +36,7 @@ export function resultsOfStudy(
   );
   const [trialsOf, runsOf] = [
     groupBy(study.trials, (trial) => trial.method),
-    groupBy(study.results, (run) => run.method),
+    groupBy(results, (run) => run.method),
   ];
   const entrants = study.methods.map(({ name, backbone, objective, definition }) => {
     const due = cells.map((cell): Run => ({ ...cell, method: name, error: null }));
@@ -55,7 +55,7 @@ export function resultsOfStudy(
   const dueOf = ({ seeds, definition }: MethodRecord): number =>
     cells.length * (ensembles ? Math.floor(seeds / Number(definition.ensembleSize ?? 1)) : seeds);
   const short = study.methods.filter((method) => (byMethod.get(method.name)?.length ?? 0) < dueOf(method));
-  const warnings: Warning[] = departureWarnings(results);
+  const warnings: Warning[] = [...departureWarnings(results), ...shortSearches(study.methods, trialsOf)];
   if (short.length > 0) {
     const due = study.methods.reduce((total, method) => total + dueOf(method), 0);
     const who = listNames(
@@ -77,6 +77,7 @@ export function resultsOfStudy(
     entrants,
     warnings,
     analyses: analysesOf(study),
+    ensembleSize: ensembles ? Number(study.methods[0].definition.ensembleSize) : undefined,
     metrics,
     ownFolds,
     samples: samplesOf(study.datasets),
@@ -97,15 +98,30 @@ function samplesOf(datasets: readonly DatasetRecord[]): Results["samples"] {
     }));
 }
 
-function effortOf(trials: readonly Trial[] = [], runs: readonly Result[] = []): Entrant["effort"] {
-  const searches = groupBy(trials, ({ dataset, fold }) => `${fold}:${dataset}`).values();
-  const [tuningSeconds, runSeconds] = [trials, runs].map((fits: readonly { seconds: number }[]) =>
-    fits.reduce((total, fit) => total + fit.seconds, 0),
+function searchesOf(trials: readonly Trial[] = []): Trial[][] {
+  return [...groupBy(trials, ({ dataset, fold }) => `${fold}:${dataset}`).values()];
+}
+
+function secondsOf(fits: readonly { seconds: number }[]): number {
+  return fits.reduce((total, fit) => total + fit.seconds, 0);
+}
+
+/** A warning if `searchSeconds` ended any search before its last trial. */
+function shortSearches(methods: readonly MethodRecord[], trialsOf: ReadonlyMap<string, Trial[]>): Warning[] {
+  const short = methods.flatMap(({ name, definition: { trials, searchSeconds } }) =>
+    searchesOf(trialsOf.get(name))
+      .filter((search) => search.length < Number(trials) && secondsOf(search) >= Number(searchSeconds))
+      .map((search) => `"${name}" on "${search[0].dataset}", after ${search.length} of ${trials} trials`),
   );
+  const message = `The time limit "searchSeconds" cut ${short.length} of the searches short. The first was ${short[0]}.`;
+  return short.length > 0 ? [{ code: "stopped_early", message }] : [];
+}
+
+function effortOf(trials: readonly Trial[] = [], runs: readonly Result[] = []): Entrant["effort"] {
   return {
-    searches: Array.from(searches, (search) => search.map((trial) => trial.score)),
-    tuningSeconds,
-    runSeconds,
+    searches: searchesOf(trials).map((search) => search.map((trial) => trial.score)),
+    tuningSeconds: secondsOf(trials),
+    runSeconds: secondsOf(runs),
     runs: runs.length,
   };
 }

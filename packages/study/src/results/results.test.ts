@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { compareResults, type RankOptions } from "@quantab/evaluation/internal";
+import { compareResults, describeSources, type RankOptions } from "@quantab/evaluation/internal";
 import { afterAll, describe, expect, test } from "vitest";
 import { studyToCsv } from "../export.js";
 import { makeStudy } from "../fixtures/records.js";
@@ -159,6 +159,28 @@ describe("a study", () => {
       50,
     );
     await expect(rank([save(study)], { ensembles: true })).rejects.toThrow(/no ensembles/);
+  });
+
+  test("says that its results are ensembles, and charges each with all its runs", async () => {
+    const study = makeStudy(shape);
+    const methods = study.methods.map((method) => ({ ...method, definition: { ensembleSize: 2 } }));
+    const ensembles = makeStudy({ ...shape, seeds: 1 }).results.map((result) => ({ ...result, seconds: 4 }));
+    const folder = save({ ...study, methods, ensembles });
+    const sources = await readResults([folder], { ensembles: true });
+    expect(describeSources(sources)).toEqual([expect.stringContaining("an ensemble of 2 runs")]);
+    expect(sources[0].entrants[0].effort).toMatchObject({ runs: 4, runSeconds: 16 });
+    expect(describeSources(await readResults([folder], {}))).toEqual([]);
+  });
+
+  test.each([
+    [{ trials: 9, searchSeconds: 5 }, /cut 8 of the searches short.*after 5 of 9 trials/],
+    [{ trials: 5, searchSeconds: 5 }, /^$/],
+    [{ trials: 9, searchSeconds: 6 }, /^$/],
+  ])("warns of five trials of a second each only if their time ran out (%j)", async (definition, message) => {
+    const study = makeStudy({ ...shape, trials: 5 });
+    const methods = study.methods.map((method) => ({ ...method, definition }));
+    const [{ warnings }] = await readResults([save({ ...study, methods })], { trials: true });
+    expect(warnings.map((warning) => warning.message).join()).toMatch(message);
   });
 
   test("tells each method's searches and their cost before any result", async () => {
