@@ -136,6 +136,9 @@ export async function fitModel(
   const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
   const gaps = await measureGaps(train, task, signal?.aborted ? undefined : probe);
   const chose = summarise(task, candidates, cut, offers, selection);
+  const cutShort = found.cutShort || !!signal?.aborted;
+  const cause =
+    signal?.aborted && signal.reason?.name !== "TimeoutError" ? "a request to stop" : "its time limit";
   const summary = {
     preset: chosen.preset,
     seed,
@@ -143,6 +146,7 @@ export async function fitModel(
     dropped,
     ...chose,
     notes: [
+      ...(cutShort ? [`The fit was cut short by ${cause}, so a longer one may do better.`] : []),
       ...chose.notes,
       ...(refits.some(Boolean) ? ["The selected members then learnt again, from all rows."] : []),
       ...(refits === offered
@@ -160,7 +164,7 @@ export async function fitModel(
   return {
     model: createModel({ target, classes, schema, ...ensemble, ...stored, gaps, summary }, predictor),
     warnings: [...found.warnings, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
-    cutShort: found.cutShort || !!signal?.aborted,
+    cutShort,
     examples: calibrated.examples,
     judged: { ...judged, answers: task.answers(calibrated.stored) },
     costs: kept.flatMap(({ folds }) => folds[0].costs ?? []),

@@ -83,6 +83,16 @@ test.concurrent.each([0, 1])(
   },
 );
 
+test("a model keeps the word that a member used up its share of the time limit", async () => {
+  let calls = 0;
+  const untilStopped = ({ signal }) =>
+    calls++ > 0 ? NOTHING : new Promise((end) => signal.addEventListener("abort", () => end(NOTHING)));
+  const plugins = [formula("slow", sum, untilStopped), exact];
+  const { model } = await fitWith(plugins, { timeLimitMs: 600 });
+  expect(loadModel(model.toBytes(), { plugins }).summary.notes[0]).toContain("cut short by its time limit");
+  expect((await fitWith(plugins, { timeLimitMs: 60_000 })).model.summary.notes).toEqual([]);
+});
+
 test.each([
   ["answers a gap with NaN", sum, /for row 1/],
   ["refuses a gap", (a, b) => (Number.isNaN(a + b) ? fail() : a + b), /No licence/],

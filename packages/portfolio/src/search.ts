@@ -31,8 +31,9 @@ export async function search(
   const timer = timeLimitMs && setTimeout(() => own.abort(), Math.min(timeLimitMs, LONGEST_MS));
   const signal = AbortSignal.any([own.signal, ...(environment.signal ? [environment.signal] : [])]);
   try {
-    let { offers, warnings } = await trainAll(first, folds, { ...environment, signal, timeLimitMs });
-    const [candidates, cutShort] = [[...first], signal.aborted];
+    const trained = await trainAll(first, folds, { ...environment, signal, timeLimitMs });
+    let { offers, warnings } = trained;
+    const [candidates, cutShort] = [[...first], trained.cutShort || signal.aborted];
     let selection = select(offers);
     for (let round = 1; more && timeLimitMs && !signal.aborted; round++) {
       const [drawn, before] = [more(round), candidates.length];

@@ -35,7 +35,7 @@ export async function trainAll(
   candidates: readonly Candidate[],
   folds: readonly FoldRows[],
   environment: FitEnvironment,
-): Promise<{ offers: Offer[]; warnings: Warning[] }> {
+): Promise<{ offers: Offer[]; warnings: Warning[]; cutShort: boolean }> {
   const { seed } = environment;
   const deadline = performance.now() + (environment.timeLimitMs ?? Infinity);
   const runs = candidates.flatMap((candidate, position) =>
@@ -45,6 +45,7 @@ export async function trainAll(
   const queue = runs.toSorted((a, b) => Number(!a.candidate.listed) - Number(!b.candidate.listed));
   const cost = runs.reduce((total, { candidate }) => total + candidate.cost, 0);
   let lowest = Infinity;
+  let cutShort = false;
   // An error in the user's own callback is no member's failure, and ends the fit.
   const fatal = new Set<unknown>();
   const raise = (error: unknown): never => {
@@ -100,7 +101,9 @@ export async function trainAll(
         run.candidate.learn(folds[run.fold], context),
         context.signal,
         hasRivals,
-      );
+      ).finally(() => {
+        cutShort ||= !!context.signal?.aborted;
+      });
     } catch (error) {
       if (fatal.has(error)) throw error;
       run.failure = error ?? new Error("It threw nothing.");
@@ -123,7 +126,7 @@ export async function trainAll(
       folds: own.map((models) => models[i] ?? models[0]),
     })),
   );
-  return { offers, warnings: [...divergences(runs), ...losses(runs, offers)] };
+  return { offers, warnings: [...divergences(runs), ...losses(runs, offers)], cutShort };
 }
 
 /** Gives up on work that ignores its signal, provided that something else can take its place. */

@@ -100,6 +100,15 @@ test("report tells a study from a model by its contents, and draws what each hol
   expect((await sectionsOf(model, "--data", rows)).slice(0, 2)).toEqual(["On rows.json", "Importances"]);
 });
 
+test("a model's page and inspect say that its time limit cut the fit short", async () => {
+  const [path, training] = [join(root, "hurried"), { epochs: 1e9, earlyStopping: false }];
+  await (await fit(rows, { target: MASS, ...NETWORK, training, threads: 1, timeLimitMs: 50 })).save(path);
+  await sectionsOf(path);
+  for (const text of [readFileSync(out, "utf8"), (await quantab("inspect", path)).stdout])
+    expect(text).toContain("cut short by its time limit");
+  expect((await quantab("inspect", model)).stdout).not.toContain("cut short");
+});
+
 test.each([
   [["rank", join(root, "absent.csv")], /absent\.csv/],
   [["rank", root], /holds no study/],
