@@ -47,6 +47,8 @@ export const UPRIGHT: Plot.VectorOptions = {
 const WIDTH = 320;
 /** Between a label and what it labels. */
 const GAP = 6;
+/** A horizontal axis, whose first label is clear of the vertical one's. */
+const BELOW = { labelAnchor: "center", tickPadding: 10 } as const;
 
 /** A captioned chart. It holds no colour of its own and no style element. */
 export function chart(
@@ -56,7 +58,7 @@ export function chart(
   const laid = axes({ width: WIDTH, height, marginTop: y.label ? 28 : 10, marginBottom: bottomOf(x) }, x, y);
   return figure(caption, {
     ...laid,
-    x: { ...scaleOf(laid.x, x, WIDTH - laid.marginLeft + laid.marginRight), labelAnchor: "center" },
+    x: { ...scaleOf(laid.x, x, WIDTH - laid.marginLeft + laid.marginRight), ...BELOW },
     y: scaleOf(laid.y, y, WIDTH),
     marks,
   });
@@ -77,7 +79,7 @@ export function rowChart(
     marginLeft: Math.max(columnFor(names), margin),
     marginRight: margin,
     marginBottom: bottomOf(x),
-    x: { ...scaleOf(scale, { grid: true, ...x }, label), labelAnchor: "center" },
+    x: { ...scaleOf(scale, { grid: true, ...x }, label), ...BELOW },
   });
 }
 
@@ -136,7 +138,7 @@ function rows(
   });
 }
 
-const bottomOf = ({ label }: ChartAxis): number => (label ? 40 : 22);
+const bottomOf = ({ label }: ChartAxis): number => (label ? 44 : 24);
 
 /** `room` is the width that the axis's name may take. */
 function scaleOf(scale: Scale, { label, grid, clamp }: ChartAxis, room: number): Plot.ScaleOptions {
