@@ -7,6 +7,6 @@
 export type { ClassOutcome, ClassScores, RegressionScores } from "@quantab/evaluation";
 export type { Explanation, Importance } from "./importance.js";
 export { loadModel } from "./load.js";
-export type { Evaluation, Model, Prediction, Rows } from "./model.js";
+export type { AnyRow, Evaluation, Model, Prediction, PredictOptions, Rows } from "./model.js";
 export type { LoadOptions } from "./predictor.js";
 export type { MemberSummary, Summary } from "./summary.js";

@@ -1,16 +1,20 @@
 import { UsageError } from "@quantab/core";
 import { type Contents, readModel } from "./file.js";
-import { createModel, type Model } from "./model.js";
+import { type AnyRow, createModel, type Model } from "./model.js";
 import { type LoadOptions, openEnsemble } from "./predictor.js";
 
 /**
  * Opens a model file. It needs no native code, and runs nothing from the file.
+ * `quantab types` declares `Input` and `Label` for a model. They are taken on trust.
  *
  * @example const model = loadModel(await readFile("price.quantab"));
  */
-export function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Model {
-  if (ArrayBuffer.isView(bytes)) return openModel(readModel(bytes), options);
-  if (bytes instanceof ArrayBuffer) return openModel(readModel(new Uint8Array(bytes)), options);
+export function loadModel<Input extends object = AnyRow, Label extends string = string>(
+  bytes: Uint8Array | ArrayBuffer,
+  options: LoadOptions = {},
+): Model<Input, Label> {
+  const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
+  if (ArrayBuffer.isView(view)) return openModel(readModel(view), options) as Model<Input, Label>;
   const message =
     "loadModel takes a model file's bytes. Read the file first, as in loadModel(await readFile(path)).";
   throw new UsageError(message, { code: "not_bytes" });

@@ -3,7 +3,6 @@ import {
   type Estimate,
   listNames,
   QuantabError,
-  type Row,
   type Table,
   type Task,
   UsageError,
@@ -21,24 +20,42 @@ import { type Explanation, permutationImportance } from "./importance.js";
 import type { EnsemblePredictor } from "./predictor.js";
 import type { Summary } from "./summary.js";
 
+/** A record with any keys. */
+// biome-ignore lint/suspicious/noExplicitAny: an interface is assignable to a record of `any`, and to no other.
+export type AnyRow = Readonly<Record<string, any>>;
+
 /** Records, or a table from one of Quantab's readers. Columns are matched by name, and others are passed over. */
-export type Rows = readonly Row[] | Table;
+export type Rows<Input = AnyRow> = readonly Input[] | Table;
 
 /** All that a model says about some rows. */
-export interface Prediction {
+export interface Prediction<Label extends string = string> {
   /** For each row: the expected target, or the position of the likeliest class in `classes`. */
   readonly predictions: number[];
   /** For each row, its quantiles at the levels that were asked for. */
   readonly quantiles?: number[][];
   /** For each row, its likeliest class. */
-  readonly labels?: string[];
+  readonly labels?: Label[];
   /** For each row, the probability of each class. */
   readonly probabilities?: number[][];
   /** For each row, its set at the level that was asked for. */
-  readonly sets?: string[][];
+  readonly sets?: Label[][];
   /** Unseen categories, values far out of range, and levels that the calibration cannot support. */
   readonly warnings: Warning[];
 }
+
+/** What `predictAsync` can be asked for, beside the predictions. */
+export interface PredictOptions {
+  /** Levels, each strictly between 0 and 1. */
+  readonly quantiles?: readonly number[];
+  /** A level, such as 0.9. */
+  readonly sets?: number;
+}
+
+/** The parts of a prediction that are certain once they are asked for. */
+type Answered<Asked, Label> = (Asked extends { readonly quantiles: readonly number[] }
+  ? { readonly quantiles: number[][] }
+  : unknown) &
+  (Asked extends { readonly sets: number } ? { readonly sets: Label[][] } : unknown);
 
 /** What `evaluate` finds. */
 export interface Evaluation extends Scored {
@@ -46,14 +63,17 @@ export interface Evaluation extends Scored {
   readonly warnings: Warning[];
 }
 
-/** A fitted model. A row's answer does not depend on the other rows, unless it retrieves its context. */
-export interface Model {
+/**
+ * A fitted model. A row's answer does not depend on the other rows, unless it retrieves its context.
+ * `Input` is the row that it takes, and `Label` the names of its classes.
+ */
+export interface Model<Input = AnyRow, Label extends string = string> {
   /** The column that it predicts. */
   readonly target: string;
   /** Whether that holds numbers or classes. */
   readonly task: Task;
   /** The class labels, for classification. */
-  readonly classes?: readonly string[];
+  readonly classes?: readonly Label[];
   /** The columns that it reads. */
   readonly schema: Schema;
   /** How its quantiles are calibrated, for regression. */
@@ -65,26 +85,29 @@ export interface Model {
   /** From loading it: plugins whose version has changed since the fit. */
   readonly warnings: readonly Warning[];
   /** For each row: the expected target, or the position of the likeliest class in `classes`. */
-  predict(rows: Rows): number[];
+  predict(rows: Rows<Input>): number[];
   /** For each row, its calibrated quantiles at `levels`, each strictly between 0 and 1. They never cross. */
-  quantiles(rows: Rows, levels: readonly number[]): number[][];
+  quantiles(rows: Rows<Input>, levels: readonly number[]): number[][];
   /** For each row, its likeliest class. */
-  labels(rows: Rows): string[];
+  labels(rows: Rows<Input>): Label[];
   /** For each row, the calibrated probability of each of `classes`. */
-  probabilities(rows: Rows): number[][];
+  probabilities(rows: Rows<Input>): number[][];
   /** For each row, the labels that together hold the truth at `level`, such as 0.9, for every class. Likeliest first. */
-  sets(rows: Rows, level: number): string[][];
+  sets(rows: Rows<Input>, level: number): Label[][];
   /** Each row's noise variance as the objective estimates it, uncalibrated. Only AdaQR and its like have one. */
-  noiseVariance(rows: Rows): number[] | undefined;
+  noiseVariance(rows: Rows<Input>): number[] | undefined;
   /** Predicts on the model's engine, without blocking where that allows it, and also returns warnings. */
-  predictAsync(
-    rows: Rows,
-    options?: { readonly quantiles?: readonly number[]; readonly sets?: number },
-  ): Promise<Prediction>;
+  predictAsync<Asked extends PredictOptions>(
+    rows: Rows<Input>,
+    options: Asked,
+  ): Promise<Prediction<Label> & Answered<Asked, Label>>;
+  // With two signatures of the same type parameter, a wrapper that returns a plain `Prediction` implements both.
+  /** The same, with options that may be absent. */
+  predictAsync<Asked extends PredictOptions>(rows: Rows<Input>, options?: Asked): Promise<Prediction<Label>>;
   /** Scores the model on rows that have the target. Those where it is blank are left out, with a warning. */
-  evaluate(rows: Rows): Promise<Evaluation>;
+  evaluate(rows: Rows<Input>): Promise<Evaluation>;
   /** How much the error on rows that have the target grows when each column is shuffled. */
-  explain(rows: Rows, options?: { readonly seed?: number }): Promise<Explanation>;
+  explain(rows: Rows<Input>, options?: { readonly seed?: number }): Promise<Explanation>;
   /** The model file. */
   toBytes(): Uint8Array;
 }
@@ -133,7 +156,7 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       const { noiseVariance } = estimate(rows, true);
       return noiseVariance && Array.from(noiseVariance);
     },
-    async predictAsync(rows, { quantiles: levels, sets: level, ...others } = {}) {
+    async predictAsync(rows, { quantiles: levels, sets: level, ...others }: PredictOptions = {}) {
       const quantiles = levels && answers.quantiles(levels);
       const sets = level === undefined ? undefined : answers.sets(level);
       const table = tableOf(rows);

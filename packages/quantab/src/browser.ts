@@ -4,10 +4,11 @@
  * @module
  */
 import { UsageError, unknownName } from "@quantab/core";
-import type { Rows } from "@quantab/model";
+import type { AnyRow, Rows } from "@quantab/model";
 import { referenceEngine } from "@quantab/tensor/internal";
 import { type FreshModel, fitOn, type Platform, readRows } from "./fit/fit.js";
 import type { FitOptions } from "./fit/options.js";
+import type { Checked, Features, IfOpen, Names } from "./fit/typed.js";
 
 const BROWSER: Platform<Rows> = {
   read: readRows,
@@ -25,6 +26,17 @@ const BROWSER: Platform<Rows> = {
 };
 
 /** Fits a model to rows, by default on WebAssembly. Call it in a Web Worker, and save it with `toBytes`. */
+export function fit<
+  Data extends AnyRow = AnyRow,
+  Target extends string = string,
+  Unused extends string = never,
+  Used extends string = never,
+  Name extends string = never,
+  Plugins extends FitOptions["plugins"] = undefined,
+>(
+  rows: Rows<Data>,
+  options: Checked<FitOptions<Rows>, Names<Data, Target, Unused, Used, Name, Plugins>>,
+): Promise<IfOpen<Data, FreshModel, FreshModel<Features<Data, Target | Unused>>>>;
 export function fit(rows: Rows, options: FitOptions<Rows>): Promise<FreshModel> {
   return fitOn(BROWSER, rows, options);
 }

@@ -11,6 +11,7 @@ export type { Plan, PlanSummary, StudyProgress } from "@quantab/study";
 export { type BenchOptions, bench } from "./bench.js";
 export type { FreshModel } from "./fit/fit.js";
 export type { FitOptions } from "./fit/options.js";
+export type { Features } from "./fit/typed.js";
 export { type FittedModel, fit } from "./fit.js";
 export { loadModel } from "./load.js";
 export { type TunedModel, type TuneOptions, tune } from "./tune.js";

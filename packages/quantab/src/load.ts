@@ -1,5 +1,5 @@
 import { createNativeEngine } from "@quantab/engine-native";
-import { type LoadOptions, loadModel as loadPortably, type Model } from "@quantab/model";
+import { type AnyRow, type LoadOptions, loadModel as loadPortably, type Model } from "@quantab/model";
 import type { Engine } from "@quantab/tensor/internal";
 import { lazyEmbedder } from "./embedder.js";
 import { withBuiltIns } from "./registry.js";
@@ -9,10 +9,10 @@ import { withBuiltIns } from "./registry.js";
  * its engine is by default the native one, where that was built. `textModel` says where the text model of such a fit
  * now is: a folder, or a name on the Hugging Face hub, which it may then download.
  */
-export function loadModel(
+export function loadModel<Input extends object = AnyRow, Label extends string = string>(
   bytes: Uint8Array | ArrayBuffer,
   options: LoadOptions & { readonly textModel?: string } = {},
-): Model {
+): Model<Input, Label> {
   const { plugins, textModel, engine = nativeIfBuilt(), embedder = lazyEmbedder({ textModel }) } = options;
   return loadPortably(bytes, { ...options, engine, embedder, plugins: withBuiltIns(plugins) });
 }

@@ -1,7 +1,7 @@
 import { QuantabError, type Table, UsageError, type Warning } from "@quantab/core";
 import { readTable } from "@quantab/datasets";
 import { inferTask } from "@quantab/evaluation/tasks/internal";
-import type { Rows } from "@quantab/model";
+import type { AnyRow, Rows } from "@quantab/model";
 import { findColumn } from "@quantab/preprocessing";
 import { withoutTotals } from "@quantab/preprocessing/internal";
 import type { SpaceOverrides, StudyProgress } from "@quantab/study";
@@ -10,6 +10,7 @@ import { partsOf } from "./bench-trainer.js";
 import { resolveEngine } from "./engines.js";
 import { readRows, withDeadline } from "./fit/fit.js";
 import { checkOptions, type FitOptions } from "./fit/options.js";
+import type { Checked, Features, IfOpen, Names } from "./fit/typed.js";
 import { type FittedModel, fit } from "./fit.js";
 import { fixedPart, narrowed } from "./tune-space.js";
 
@@ -32,7 +33,7 @@ export interface TuneOptions extends Omit<FitOptions, "onProgress" | "onEpoch"> 
 }
 
 /** The best trial's model. */
-export interface TunedModel extends FittedModel {
+export interface TunedModel<Input = AnyRow> extends FittedModel<Input> {
   /** With it, `fit` trains this model again. */
   readonly config: Config;
   /** Every trial in the study, by number. */
@@ -45,6 +46,17 @@ export interface TunedModel extends FittedModel {
  *
  * @example const model = await tune("sales.csv", { target: "revenue", trials: 50, study: "sales-study" });
  */
+export function tune<
+  Data extends AnyRow = AnyRow,
+  Target extends string = string,
+  Unused extends string = never,
+  Used extends string = never,
+  Name extends string = never,
+  Plugins extends FitOptions["plugins"] = undefined,
+>(
+  data: string | Rows<Data>,
+  options: Checked<TuneOptions, Names<Data, Target, Unused, Used, Name, Plugins>>,
+): Promise<IfOpen<Data, TunedModel, TunedModel<Features<Data, Target | Unused>>>>;
 export async function tune(data: string | Rows, options: TuneOptions): Promise<TunedModel> {
   const { study: folder, trials, search, onProgress, ...fitOptions } = options;
   checkOptions(fitOptions);

@@ -49,6 +49,12 @@ export function createProgram(): Command {
     .action(async (model, flags) => (await import("./inspect.js")).runInspect(model, flags));
 
   program
+    .command("types")
+    .description("print a TypeScript declaration of a model's row and labels")
+    .argument("<model>", "a model file")
+    .action(async (model) => (await import("./types.js")).runTypes(model));
+
+  program
     .command("list")
     .description("describe the objectives, backbones, optimizers and engines")
     .argument("[name]", "show only this plugin")

@@ -3,7 +3,7 @@ import { type PhaseCost, type Progress, type Table, UsageError, type Warning } f
 import { tableFromRows } from "@quantab/core/rows";
 import type { Example } from "@quantab/evaluation";
 import { inferTask, type LearningTask } from "@quantab/evaluation/tasks/internal";
-import type { Model, Rows } from "@quantab/model";
+import type { AnyRow, Model, Rows } from "@quantab/model";
 import { choose, type Fresh, fitModel } from "@quantab/portfolio/internal";
 import type { Embedder } from "@quantab/preprocessing";
 import { type Prepared, prepare, screen, withTextModel } from "@quantab/preprocessing/internal";
@@ -11,7 +11,7 @@ import type { Engine } from "@quantab/tensor/internal";
 import { checkOptions, type FitOptions } from "./options.js";
 
 /** A model fresh from `fit`. */
-export interface FreshModel extends Model {
+export interface FreshModel<Input = AnyRow> extends Model<Input> {
   /** What the user should know of the table and the fit. They are not saved. */
   readonly warnings: readonly Warning[];
   /** The name of the engine that trained it. */
