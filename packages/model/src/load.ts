@@ -9,7 +9,7 @@ import { type LoadOptions, openEnsemble } from "./predictor.js";
  *
  * @example const model = loadModel(await readFile("price.quantab"));
  */
-export function loadModel<Input extends object = AnyRow, Label extends string = string>(
+export function loadModel<Input extends AnyRow = AnyRow, Label extends string = string>(
   bytes: Uint8Array | ArrayBuffer,
   options: LoadOptions = {},
 ): Model<Input, Label> {

@@ -9,7 +9,7 @@ import { withBuiltIns } from "./registry.js";
  * its engine is by default the native one, where that was built. `textModel` says where the text model of such a fit
  * now is: a folder, or a name on the Hugging Face hub, which it may then download.
  */
-export function loadModel<Input extends object = AnyRow, Label extends string = string>(
+export function loadModel<Input extends AnyRow = AnyRow, Label extends string = string>(
   bytes: Uint8Array | ArrayBuffer,
   options: LoadOptions & { readonly textModel?: string } = {},
 ): Model<Input, Label> {

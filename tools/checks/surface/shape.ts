@@ -1,7 +1,7 @@
 /** TypeScript's types as plain data, so that a release's can be kept without its sources. */
 import ts from "typescript";
 
-/** A string is a primitive, a literal as JSON, or "unknown" for whatever depends on a type parameter. */
+/** A string is a primitive, a literal as JSON, or "unknown" for a generic type with no constraint. */
 export type Shape = string | Reference | Union | Foreign | Structure;
 
 /** A key of the table of named types: the name, and "#2" and so on for a generic type's later instances. */
@@ -57,9 +57,11 @@ export function createDescriber(
     if (type.flags & PRIMITIVE) return checker.typeToString(type);
     if (type.flags & ts.TypeFlags.NonPrimitive) return {};
     if (type.flags & ts.TypeFlags.TemplateLiteral) return "string";
+    const constraint = checker.getBaseConstraintOfType(type);
+    if (type.isIntersection() && constraint && constraint.flags & PRIMITIVE) return describe(constraint);
     if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.UnionOrIntersection))) {
-      const constraint = checker.getBaseConstraintOfType(type);
-      return type.isTypeParameter() && constraint ? describe(constraint) : "unknown";
+      const bounded = type.flags & (ts.TypeFlags.TypeParameter | ts.TypeFlags.Conditional);
+      return bounded && constraint ? describe(constraint) : "unknown";
     }
     const symbol = [type.aliasSymbol, type.symbol].find(
       (each) =>
