@@ -45,7 +45,7 @@ figcaption small { display: block; color: var(--muted); font-size: 0.8rem; font-
 figure svg { display: block; width: 100%; height: auto; overflow: visible; font: 12px system-ui, sans-serif; }
 @container (min-width: 24rem) { figure svg { font-size: 10px; } }
 figure text { white-space: pre; }
-.key { display: flex; flex-wrap: wrap; gap: 0 1rem; color: var(--muted); font-size: 0.8rem; }
+.key { display: flex; flex-wrap: wrap; gap: 0 1rem; margin-top: 0.35rem; color: var(--muted); font-size: 0.8rem; }
 .key i { display: inline-block; width: 1rem; margin-right: 0.35rem; border-top: 2px solid; vertical-align: middle; }
 
 .scroll { overflow: auto; }
@@ -55,6 +55,7 @@ th, td { padding: 0.3rem 0.6rem; border-bottom: 1px solid var(--rule); text-alig
 th { position: sticky; max-width: min(20rem, 38vw); overflow: hidden; text-overflow: ellipsis; }
 th { background: var(--paper); }
 thead th { top: 0; z-index: 1; color: var(--muted); font-weight: 600; }
+thead th { white-space: normal; overflow-wrap: normal; vertical-align: bottom; }
 th:first-child { left: 0; padding-left: 0; text-align: left; }
 thead th:first-child { z-index: 2; }
 .wrap th { max-width: none; min-width: 9rem; white-space: normal; }
