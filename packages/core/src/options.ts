@@ -9,22 +9,39 @@ export type OptionValues = Readonly<Record<string, Json>>;
 
 /** Where tuning looks for an option's value. */
 export type SearchSpace = (
-  | { readonly kind: "uniform"; readonly low: number; readonly high: number; readonly step?: number }
-  /** With `complement`, the value is 1 minus the draw; with `floor`, it is rounded down. */
+  | {
+      readonly kind: "uniform";
+      /** The least draw. */
+      readonly low: number;
+      /** The greatest draw. */
+      readonly high: number;
+      /** Draws lie on a grid of this spacing, from `low`. */
+      readonly step?: number;
+    }
   | {
       readonly kind: "log";
+      /** The least draw, above 0. Draws are uniform in their logarithm. */
       readonly low: number;
+      /** The greatest draw. */
       readonly high: number;
+      /** The value is 1 minus the draw. */
       readonly complement?: boolean;
+      /** The value is rounded down. */
       readonly floor?: boolean;
     }
-  | { readonly kind: "choice"; readonly values: readonly Json[] }
+  | {
+      readonly kind: "choice";
+      /** One of these is drawn. */
+      readonly values: readonly Json[];
+    }
 ) & {
-  /**
-   * Names an on/off flag that is tuned too; the option is drawn only when it is on, and otherwise takes
-   * `otherwise`. Options of one plugin that name the same flag share it.
-   */
-  readonly when?: { readonly flag: string; readonly otherwise: Json };
+  /** Makes the draw depend on an on/off flag, which is tuned too. */
+  readonly when?: {
+    /** The option is drawn only when this flag is on. Options of one plugin that name the same flag share it. */
+    readonly flag: string;
+    /** Its value when the flag is off. */
+    readonly otherwise: Json;
+  };
 };
 
 /** The bounds of a number: `min` and `max` are allowed values, `above` and `below` are not. */
@@ -46,7 +63,12 @@ export type Option = (
   | { readonly type: "string"; readonly default: string; readonly choices?: readonly string[] }
   /** A list of records, each with the options in `of`. */
   | { readonly type: "list"; readonly default: readonly OptionValues[]; readonly of: Options }
-) & { readonly description: string; readonly search?: SearchSpace };
+) & {
+  /** What it means, for `quantab list` and the reference. */
+  readonly description: string;
+  /** Where tuning looks. Without it, the option is not tuned. */
+  readonly search?: SearchSpace;
+};
 
 /** A plugin's options by name. */
 export type Options = Readonly<Record<string, Option>>;
