@@ -100,14 +100,19 @@ export function conformDates(
   return readLevels(text, read, firstRow);
 }
 
-/** A number as a date, if just one way of counting time puts it within ten years of the training dates. */
+/** 2024-03-25 for 20240325. */
+export function withHyphens(cell: string): string {
+  return cell.replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3");
+}
+
+/** A number as a date, if its digits, or else just one way of counting time, put it within ten years of training. */
 function timeOfNumber(value: number, { low, high }: DateSchema): number | undefined {
-  const compact = parseDate(String(value).replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"))?.day ?? NaN;
+  const compact = parseDate(withHyphens(String(value)))?.day ?? NaN;
   // A spreadsheet counts days, and its day 25569 is 1 January 1970.
   const serial = Math.round((value - 25_569) * DAY_MS);
   const margin = 3653 * DAY_MS;
   const times = [compact, serial, 1000 * value, value].filter((t) => t > low - margin && t < high + margin);
-  return times.length === 1 ? times[0] : undefined;
+  return times.length === 1 || times[0] === compact ? times[0] : undefined;
 }
 
 function provenOrder(reading: DateReadings): DayOrder | undefined {

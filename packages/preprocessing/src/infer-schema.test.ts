@@ -183,3 +183,23 @@ describe("columns with a role", () => {
     expect(readLabels(label)).toEqual({ codes: Int32Array.of(0, 1, 0), levels: ["x", "y"] });
   });
 });
+
+describe("a type that the user names", () => {
+  test("makes numbers of codes and of an identifier", () => {
+    expect(firstColumn(learn({ a: ["007", "012"] }, { numeric: ["a"] }).features)).toEqual([7, 12]);
+    expect(learn({ id: times(30, (row) => row) }, { numeric: ["id"] }).dropped).toEqual([]);
+  });
+
+  test("makes dates of eight digits, even where they could be seconds of 1970", () => {
+    const { features } = learn({ a: [19700301, 20240325, null] }, { dates: ["a"] });
+    expect(firstColumn(features)).toEqual([Date.UTC(1970, 2, 1), Date.UTC(2024, 2, 25), NaN]);
+  });
+
+  test.each([
+    [{ numeric: ["a"] }, ["1", "low", "high"], 'is numeric, but row 2 holds "low"'],
+    [{ dates: ["a"] }, [20240325, 2019], 'should hold dates, but row 2 holds "2019"'],
+    [{ dates: ["a"], categorical: ["a"] }, [1, 2], "is given two types"],
+  ])("%j refuses %j", (options, cells, message) => {
+    expect(() => learn({ a: cells }, options)).toThrow(message);
+  });
+});

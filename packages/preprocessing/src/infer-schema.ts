@@ -1,12 +1,12 @@
 /** Decides what each column of a training table means. */
-import { type Column, listNames, type Table, type Warning } from "@quantab/core";
+import { type Column, listNames, type Table, UsageError, type Warning } from "@quantab/core";
 import { isCode, type NumberReadings, parseNumber } from "@quantab/core/rows";
 import { readFeatureLabels } from "./categories.js";
-import { findOrder, readDates } from "./dates.js";
+import { findOrder, readDates, withHyphens } from "./dates.js";
 import { findLead, inSeconds } from "./durations.js";
 import { withGaps } from "./gaps.js";
 import { countsRows, numericIdentifier, textIdentifier } from "./identifiers.js";
-import { countLevels, isPlaceholder, quote, rowsWhere, type TextColumn, warn } from "./levels.js";
+import { asText, countLevels, isPlaceholder, quote, rowsWhere, type TextColumn, warn } from "./levels.js";
 import { findColumn } from "./names.js";
 import {
   findStyle,
@@ -30,6 +30,10 @@ export interface SchemaOptions {
   readonly categorical: readonly string[];
   /** Columns that are text, whatever they look like. */
   readonly text?: readonly string[];
+  /** Columns that must be numbers. */
+  readonly numeric?: readonly string[];
+  /** Columns that must be dates. */
+  readonly dates?: readonly string[];
   /** Follows the paper's protocol, in which no column is dropped as an identifier, and no category's words are read. */
   readonly literal?: boolean;
   /** Further spellings of a gap, such as "-999". The schema keeps them. */
@@ -57,6 +61,11 @@ type Quantities = { readonly values: Float64Array } & (
   | Omit<DateSchema, "low" | "high">
 );
 
+/** What the user says of one column. */
+interface Told extends Record<"category" | "text" | "literal", boolean> {
+  readonly kind?: Quantities["kind"];
+}
+
 const OR_CATEGORY = " If the column is a category, name it as categorical.";
 /** The most levels of a scale such as 0, 1, 2, 3+. */
 const SHORT_SCALE = 12;
@@ -71,6 +80,8 @@ export function inferSchema(table: Table, options: SchemaOptions): InferredSchem
   const excluded = new Set(options.exclude.map((name) => findColumn(table, name, "ignored")));
   const categorical = new Set(options.categorical.map((name) => findColumn(table, name, "categorical")));
   const text = new Set(options.text?.map((name) => findColumn(table, name, "text")));
+  const numeric = new Set(options.numeric?.map((name) => findColumn(table, name, "numeric")));
+  const dates = new Set(options.dates?.map((name) => findColumn(table, name, "date")));
   const columns: ColumnSchema[] = [];
   const dropped: InferredSchema["dropped"] = [];
   const warnings: Warning[] = [];
@@ -81,11 +92,16 @@ export function inferSchema(table: Table, options: SchemaOptions): InferredSchem
   for (const column of table.columns) {
     if (excluded.has(column)) continue;
     const doubts: Warning[] = [];
-    const told = {
+    const told: Told = {
+      kind: numeric.has(column) ? "number" : dates.has(column) ? "date" : undefined,
       category: categorical.has(column),
       text: text.has(column),
       literal: options.literal === true,
     };
+    if (told.kind && [numeric, dates, categorical, text].filter((named) => named.has(column)).length > 1) {
+      const message = `Column ${JSON.stringify(column.name)} is given two types. Leave out one.`;
+      throw new UsageError(message, { code: "bad_option", column: column.name });
+    }
     const result = describe(column, told, gaps, writesNa, doubts);
     if (typeof result === "string") dropped.push({ name: column.name, reason: result });
     else {
@@ -99,14 +115,14 @@ export function inferSchema(table: Table, options: SchemaOptions): InferredSchem
 /** The column's schema, or the reason to drop it. */
 function describe(
   column: Column,
-  told: Record<"category" | "text" | "literal", boolean>,
+  told: Told,
   gaps: readonly string[],
   writesNa: boolean,
   doubts: Warning[],
 ): ColumnSchema | string {
   const { name } = column;
-  const keep = told.category || told.literal;
-  if (!told.category && (told.text || (column.kind === "text" && isProse(column.levels)))) {
+  const keep = told.category || told.literal || !!told.kind;
+  if (!told.category && !told.kind && (told.text || (column.kind === "text" && isProse(column.levels)))) {
     const texts = readTexts(column, gaps);
     const useless = saysNothing(
       texts.positions.length,
@@ -115,7 +131,7 @@ function describe(
     );
     return useless ?? describeText(name, texts);
   }
-  const quantities = told.category ? undefined : quantitiesOf(withGaps(column, gaps), doubts);
+  const quantities = told.category ? undefined : quantitiesOf(withGaps(column, gaps), told.kind, doubts);
   if (quantities) return describeQuantities(quantities, keep, doubts);
 
   const { codes, levels } = readFeatureLabels(column, gaps, writesNa);
@@ -139,14 +155,15 @@ function countFilled(codes: Int32Array): number {
   return codes.reduce((count, code) => count + Number(code >= 0), 0);
 }
 
-function quantitiesOf(column: Column, warnings: Warning[]): Quantities | undefined {
-  if (column.kind === "text") return interpret(column, warnings);
+function quantitiesOf(column: Column, told: Told["kind"], warnings: Warning[]): Quantities | undefined {
+  if (column.kind === "text" || (told && told !== column.kind))
+    return interpret(asText(column), told, warnings);
   const { name, kind, values } = column;
   return kind === "date" ? { name, kind, values } : { name, kind, ...styleOfFile(column), values };
 }
 
-/** Text as numbers or times, unless it is a category. */
-function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefined {
+/** Text as numbers or times, unless it is a category. What it is `told` to be, it must be. */
+function interpret(column: TextColumn, told: Told["kind"], warnings: Warning[]): Quantities | undefined {
   const { name, levels } = column;
   const counts = countLevels(column);
   const filled = [...counts.keys()].filter((level) => counts[level] > 0 && !isPlaceholder(levels[level]));
@@ -158,7 +175,8 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
     const message = `Column ${JSON.stringify(name)} is read as a category: ${cause(named.phrase)}.`;
     warnings.push(warn("mixed_column", name, message, named));
   };
-  const holds = (what: string, fits: (level: number) => boolean): boolean => {
+  const holds = (what: Quantities["kind"], fits: (level: number) => boolean): boolean => {
+    if (told) return what === told;
     const strays = filled.filter((level) => !fits(level));
     const strayRows = rowsOf(strays);
     if (2 * strayRows >= rows) return false;
@@ -167,7 +185,7 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
     if (strayRows <= 1 || (strayRows <= rows / 10 && !scale)) return true;
     doubt(
       strays,
-      (where) => `most of it is ${what}, but ${where} hold text such as ${quote(levels[strays[0]])}`,
+      (where) => `most of it is ${what}s, but ${where} hold text such as ${quote(levels[strays[0]])}`,
     );
     return false;
   };
@@ -176,7 +194,12 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
   const text = clock ? inSeconds(column, clock) : column;
   const numbers = text.levels.map(parseNumber);
   const numeric = filled.filter((level) => numbers[level]);
-  if (!clock && 2 * rowsOf(numeric) > rows && holdsCodes(numeric.map((level) => levels[level].trim()))) {
+  if (
+    !told &&
+    !clock &&
+    2 * rowsOf(numeric) > rows &&
+    holdsCodes(numeric.map((level) => levels[level].trim()))
+  ) {
     const codes = filled.filter((level) => isCode(levels[level].trim()));
     if (rowsOf(codes) < rows / 20)
       doubt(
@@ -193,7 +216,7 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
   if (!style.unit && units.length > 1 && filled.length > SHORT_SCALE && 2 * rowsOf(spaced) > rows) {
     const [[unit, own], ...others] = units;
     const otherUnits = others.map(([other]) => other).filter((other) => other !== "");
-    if (rowsOf(own) < 0.9 * rows) {
+    if (!told && rowsOf(own) < 0.9 * rows) {
       const all = listNames(
         units.map(([each]) => each),
         4,
@@ -206,15 +229,15 @@ function interpret(column: TextColumn, warnings: Warning[]): Quantities | undefi
     }
     style = { ...style, unit, ...(otherUnits.length > 0 && { otherUnits }) };
   }
-  if (holds("numbers", (level) => fitsStyle(numbers[level], style) || lacksNumber(levels[level], style))) {
+  if (holds("number", (level) => fitsStyle(numbers[level], style) || lacksNumber(levels[level], style))) {
     const values = readStyled(text, numbers, style, {
       ...NOT_A_NUMBER,
       advice: NOT_A_NUMBER.advice + OR_CATEGORY,
     });
     return { name, kind: "number", ...style, values };
   }
-  const dates = levels.map(parseDate);
-  if (!holds("dates", (level) => dates[level] !== undefined)) return undefined;
+  const dates = levels.map((level) => parseDate(told ? withHyphens(level) : level));
+  if (!holds("date", (level) => dates[level] !== undefined)) return undefined;
   const first = findOrder(dates);
   return {
     name,

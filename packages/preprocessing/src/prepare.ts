@@ -33,6 +33,8 @@ export interface ColumnRoles {
   readonly ignore?: readonly string[];
   readonly categorical?: readonly string[];
   readonly text?: readonly string[];
+  readonly numeric?: readonly string[];
+  readonly dates?: readonly string[];
   readonly gaps?: readonly string[];
 }
 
@@ -87,6 +89,8 @@ export function prepare<Rules extends TargetRules>(
     exclude: [target.name, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
     categorical: named("categorical", categorical),
     text: named("text", options.text ?? []),
+    numeric: options.numeric,
+    dates: options.dates,
     literal,
     gaps,
   });

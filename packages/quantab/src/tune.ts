@@ -76,6 +76,8 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     target,
     categorical,
     text,
+    numeric,
+    dates,
     textModel,
     ignore,
     gaps,
@@ -107,7 +109,20 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     .name;
   const ranges = { ...narrowed(partsOf(config, plugins, posed), config), ...search };
   // The sheet and the encoding are no settings: a study knows its data by the hash of what was read.
-  const settings = { target, categorical, text, textModel, ignore, gaps, weight, time, group, task };
+  const settings = {
+    target,
+    categorical,
+    text,
+    numeric,
+    dates,
+    textModel,
+    ignore,
+    gaps,
+    weight,
+    time,
+    group,
+    task,
+  };
   const fitWith = (
     chosen: Config,
     limits: Pick<FitOptions, "threads" | "signal" | "refit">,

@@ -36,6 +36,8 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
   return {
     ...{ target, validation: val, categorical, ignore, weight, time, group, engine, threads, backbone },
     text: flags.text,
+    numeric: flags.numeric,
+    dates: flags.dates,
     textModel: flags.textModel,
     gaps: flags.gaps,
     sheet: flags.sheet,

@@ -30,6 +30,8 @@ export interface FitFlags extends ModelFlags, TableFlags {
   readonly timeLimit?: number;
   readonly categorical?: readonly string[];
   readonly text?: readonly string[];
+  readonly numeric?: readonly string[];
+  readonly dates?: readonly string[];
   readonly ignore?: readonly string[];
   readonly gaps?: readonly string[];
   readonly weight?: string;
@@ -118,6 +120,8 @@ export function addFitFlags(command: Command): Command {
     .option("--time-limit <seconds>", "end by then, with the best model so far", seconds)
     .option("--categorical <a,b>", "columns that are categories, whatever they look like", names)
     .option("--text <a,b>", "columns that are text, whatever they look like", names)
+    .option("--numeric <a,b>", "columns that must be numbers, even if they look like codes", names)
+    .option("--dates <a,b>", "columns that must be dates, even if written as 20240325", names)
     .option("--ignore <a,b>", "columns that are no features", names)
     .option("--gaps <a,b>", "further spellings of a gap, such as -999", names)
     .option("--weight <column>", "how much each row counts")

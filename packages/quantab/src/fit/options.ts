@@ -25,6 +25,10 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly categorical?: readonly string[];
   /** Columns that are text, whatever they look like. */
   readonly text?: readonly string[];
+  /** Columns that must be numbers, even if they look like codes or identifiers. */
+  readonly numeric?: readonly string[];
+  /** Columns that must be dates, even if they are written as 20240325. */
+  readonly dates?: readonly string[];
   /** Embeds the text with this pretrained model too: a name on the Hugging Face hub, which is downloaded, or a folder. */
   readonly textModel?: string;
   /** Columns that are no features. */
@@ -96,6 +100,8 @@ const OPTIONS: Record<keyof FitOptions, Rule> = {
   validation: ["a path or an array of rows", z.union([text, z.custom(Array.isArray), object])],
   categorical: COLUMNS,
   text: COLUMNS,
+  numeric: COLUMNS,
+  dates: COLUMNS,
   textModel: ["a text model's name or folder", text.check(z.minLength(1))],
   ignore: COLUMNS,
   gaps: ['a list of texts, such as ["-999"]', texts],

@@ -82,6 +82,8 @@ export interface Names<
   readonly time?: Column<Data, Used>;
   readonly categorical?: readonly Column<Data, Used>[];
   readonly text?: readonly Column<Data, Used>[];
+  readonly numeric?: readonly Column<Data, Used>[];
+  readonly dates?: readonly Column<Data, Used>[];
   readonly members?: readonly (Member<Name, Plugins> | "preset")[];
   readonly plugins?: Plugins;
 }
