@@ -14,7 +14,8 @@ import {
 import { MOST_SCORES } from "@quantab/evaluation/calibration";
 import { type Calibrations, classCalibrationSchema } from "@quantab/evaluation/tasks/internal";
 import { checkSchema, type Schema } from "@quantab/preprocessing";
-import crc from "crc-32";
+// By its file: the package has only a `main` field, which a bundler for a neutral platform does not read.
+import crc from "crc-32/crc32.js";
 import * as z from "zod/mini";
 import type { GapEffects } from "./gaps.js";
 import type { PluginVersion } from "./plugins.js";
