@@ -5,6 +5,7 @@
  */
 import type { Device } from "./device.js";
 import type { TfjsEngine } from "./engine.js";
+import { unavailable } from "./unavailable.js";
 
 export type { TfjsEngine };
 
@@ -27,6 +28,13 @@ export async function createTfjsEngine(name: TfjsEngineName): Promise<TfjsEngine
   if (!Object.hasOwn(DEVICES, name)) {
     throw new RangeError(`There is no engine "${name}". Choose from ${Object.keys(DEVICES).join(", ")}.`);
   }
-  const [{ openDevice }, { engineOn }] = await Promise.all([DEVICES[name](), import("./engine.js")]);
+  const [{ openDevice }, { engineOn }] = await Promise.all([DEVICES[name](), import("./engine.js")]).catch(
+    (error: Error) => {
+      // TensorFlow.js calls `require`, which a bundle for Node lacks if it is an ES module.
+      const remedy =
+        "Leave Quantab out of any bundle (in esbuild, --packages=external), or install it again.";
+      throw unavailable(`TensorFlow.js does not load (${error.message.split("\n")[0]}).`, remedy, error);
+    },
+  );
   return engineOn(name, await openDevice());
 }

@@ -4,7 +4,8 @@ import util from "node:util";
 import { unavailable } from "./unavailable.js";
 
 function load<T>(name: string, install: string): T {
-  const require = createRequire(import.meta.url);
+  // A CommonJS bundle has no `import.meta`.
+  const require = createRequire(import.meta.url ?? __filename);
   try {
     require.resolve(name);
   } catch (error) {

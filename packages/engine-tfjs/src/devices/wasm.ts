@@ -11,7 +11,7 @@ export async function openDevice(): Promise<Device> {
   if (!(await tf.setBackend("wasm"))) {
     throw unavailable(
       "Its WebAssembly module did not load.",
-      "In a browser, serve tfjs-backend-wasm-simd.wasm from @tensorflow/tfjs-backend-wasm/dist beside the bundle.",
+      "Put tfjs-backend-wasm-simd.wasm, from @tensorflow/tfjs-backend-wasm/dist, beside the bundle.",
     );
   }
   const backend = tf.backend() as BackendWasm;
