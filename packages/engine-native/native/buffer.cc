@@ -1,25 +1,41 @@
 #include "buffer.h"
 
-#include <sys/mman.h>
-
 #include <atomic>
 #include <cstdlib>
 #include <new>
 
+#ifdef _WIN32
+#include <malloc.h>
+#else
+#include <sys/mman.h>
+#endif
+
 namespace quantab {
 namespace {
 
-constexpr std::size_t cacheLine = 64, hugePage = 2 << 20;
+constexpr std::size_t cacheLine = 64;
 constexpr Index largestKept = 8 << 20;  // 32 MB
 
-float* allocate(Index size) {
-  const std::size_t bytes = size > 0 ? size * sizeof(float) : cacheLine;
+#ifdef _WIN32
+void* allocateAligned(std::size_t bytes) { return _aligned_malloc(bytes, cacheLine); }
+void freeAligned(void* memory) { _aligned_free(memory); }
+#else
+void* allocateAligned(std::size_t bytes) {
+  constexpr std::size_t hugePage = 2 << 20;
   void* memory = nullptr;
-  if (posix_memalign(&memory, bytes < hugePage ? cacheLine : hugePage, bytes) != 0) throw std::bad_alloc();
+  if (posix_memalign(&memory, bytes < hugePage ? cacheLine : hugePage, bytes) != 0) return nullptr;
 #ifdef MADV_HUGEPAGE
   // A product walks down columns, and would miss the TLB at every few rows.
   if (bytes >= hugePage) madvise(memory, bytes, MADV_HUGEPAGE);
 #endif
+  return memory;
+}
+void freeAligned(void* memory) { std::free(memory); }
+#endif
+
+float* allocate(Index size) {
+  void* memory = allocateAligned(size > 0 ? size * sizeof(float) : cacheLine);
+  if (!memory) throw std::bad_alloc();
   return static_cast<float*>(memory);
 }
 
@@ -30,7 +46,7 @@ std::atomic<Buffer*> spare{nullptr};
 
 Buffer::Buffer(Index size) : size(size), data(allocate(size)) {}
 
-Buffer::~Buffer() { std::free(data); }
+Buffer::~Buffer() { freeAligned(data); }
 
 float* Buffer::copy(const Key& key, Index copySize, const std::function<void(float*)>& fill) {
   const std::lock_guard lock(mutex);

@@ -3,11 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#if defined(__x86_64__) && defined(__linux__)
-#include <cpuid.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-#endif
+#include "processor.h"
 
 // The sets of `scripts/build.js`: whole ones, and those that hold only the kernels of narrower words.
 #define WHOLE(set)              \
@@ -33,19 +29,6 @@ NARROW(baselineInt16) NARROW(avx2Int16) NARROW(avx512Int16) NARROW(avx512bf16) N
 
 namespace {
 
-// Linux gives a process the tiles only once it has asked, and may refuse, as under a filter of system
-// calls.
-[[maybe_unused]] bool mayUseAmx() {
-#if defined(__x86_64__) && defined(__linux__)
-  constexpr unsigned tilesAndBfloat16 = 1 << 24 | 1 << 22, requestPermission = 0x1023, tileData = 18;
-  unsigned eax, ebx, ecx, edx;
-  return __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (edx & tilesAndBfloat16) == tilesAndBfloat16 &&
-         syscall(SYS_arch_prctl, requestPermission, tileData) == 0;
-#else
-  return false;
-#endif
-}
-
 void expectAmong(const std::vector<std::string>& names, const std::string& what, const std::string& name) {
   if (std::find(names.begin(), names.end(), name) != names.end()) return;
   throw std::invalid_argument("This processor has no " + what + " \"" + name + "\".");
@@ -56,11 +39,8 @@ void expectAmong(const std::vector<std::string>& names, const std::string& what,
 std::vector<std::string> instructionSets() {
   std::vector<std::string> names;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
-    names.push_back("avx512");
-  }
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) names.push_back("avx2");
+  if (processor().avx512) names.push_back("avx512");
+  if (processor().avx2) names.push_back("avx2");
 #endif
   names.push_back("baseline");
   return names;
@@ -70,9 +50,9 @@ std::vector<std::string> matrixUnits(const std::string& instructionSet) {
   expectAmong(instructionSets(), "instruction set", instructionSet);
   std::vector<std::string> names{"none", "stand-in"};
 #ifdef __x86_64__
-  if (instructionSet == "avx512" && __builtin_cpu_supports("avx512bf16")) {
+  if (instructionSet == "avx512" && processor().avx512bf16) {
     // Intel's processors issue the instruction at no more than half the rate of a float32 multiply-add.
-    names.insert(names.begin() + !__builtin_cpu_is("amd"), "avx512bf16");
+    names.insert(names.begin() + !processor().amd, "avx512bf16");
     static const bool hasAmx = mayUseAmx();
     if (hasAmx) names.insert(names.begin(), "amx");
   }
@@ -94,7 +74,7 @@ Kernels kernelsFor(const std::string& instructionSet, const std::string& matrixU
   if (instructionSet == "avx512") {
     kernels = avx512::kernels;
     // Without VNNI, integers take two instructions, on the two ports that floats have.
-    if (__builtin_cpu_supports("avx512vnni")) USE_NARROW(avx512Int16)
+    if (processor().avx512vnni) USE_NARROW(avx512Int16)
   } else if (instructionSet == "avx2") {
     kernels = avx2::kernels;
     USE_NARROW(avx2Int16)

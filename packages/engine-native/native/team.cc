@@ -52,6 +52,14 @@ bool spinUntil(const Ready& ready) {
   }
 }
 
+void doze() {
+#ifdef _WIN32
+  std::this_thread::yield();  // Its shortest sleep is a tick of the system's timer, by default 15.6 ms.
+#else
+  std::this_thread::sleep_for(50us);
+#endif
+}
+
 }  // namespace
 
 FlushDenormals::FlushDenormals() : before(floatControl()) { setFloatControl(before | flushBits); }
@@ -89,7 +97,7 @@ void Team::share(Index tasks, const void* newWork, Call newCall) {
   takeTasks(0);
   const auto finished = [this] { return unfinished.load(std::memory_order_acquire) == 0; };
   if (!spinUntil(finished)) {
-    while (!finished()) std::this_thread::sleep_for(50us);
+    while (!finished()) doze();
   }
   if (failed) std::rethrow_exception(failure);
 }

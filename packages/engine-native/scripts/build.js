@@ -1,9 +1,11 @@
 /**
- * Compiles the add-on into prebuilds/PLATFORM-ARCH/ with $CXX, which is GCC or Clang. Objects are kept in
- * build/ and compiled again only when their source, a header or a flag changes.
+ * Compiles the add-on into prebuilds/TARGET/ with $CXX, which is GCC or Clang. Objects are kept in build/ and
+ * compiled again only when their source, a header or a flag changes.
  *
- *     node scripts/build.js [--strict] [--sanitize] [--arch arm64] [--out FILE]
+ *     node scripts/build.js [--strict] [--sanitize] [--arch arm64 | --target linux-x64-musl] [--out FILE]
  *
+ * `--target` builds one of `PORTABLE`, on any machine, with $ZIG. So does every build on Windows: MinGW's GCC
+ * spills AVX registers to a stack that it has not aligned, and MSVC lacks the kernels' vector types.
  * `--strict` makes warnings errors. It is for CI: a newer compiler's new warning must not fail an install.
  */
 import { execFile, spawnSync } from "node:child_process";
@@ -21,19 +23,36 @@ const { values: options } = parseArgs({
     strict: { type: "boolean", default: false },
     sanitize: { type: "boolean", default: false },
     arch: { type: "string", default: process.arch },
+    target: { type: "string" },
     out: { type: "string" },
   },
 });
-const target = `${process.platform}-${options.arch}`;
+
+/** Zig's name for each target. These add-ons hold their own C++ library, and need only the system's C library. */
+const PORTABLE = {
+  "linux-x64": "x86_64-linux-gnu.2.28",
+  "linux-x64-musl": "x86_64-linux-musl",
+  "linux-arm64": "aarch64-linux-gnu.2.28",
+  "linux-arm64-musl": "aarch64-linux-musl",
+  "win32-x64": "x86_64-windows-gnu",
+};
+const onMusl = process.platform === "linux" && !process.report.getReport().header.glibcVersionRuntime;
+const target = options.target ?? `${process.platform}-${options.arch}${onMusl ? "-musl" : ""}`;
+const [platform, arch] = target.split("-");
+const withZig = options.target !== undefined || platform === "win32";
 const out = resolve(options.out ?? join(root, "prebuilds", target, "quantab.node"));
-const objects = join(root, "build", `${target}-${basename(out, ".node")}`);
-const [compiler, ...compilerFlags] = (process.env.CXX || "c++").trim().split(/\s+/);
+const objects = join(root, "build", `${target}-${withZig ? "zig" : basename(out, ".node")}`);
+const [compiler, ...compilerFlags] = withZig
+  ? [process.env.ZIG || "zig", "c++", "-target", PORTABLE[target], "-g0"]
+  : (process.env.CXX || "c++").trim().split(/\s+/);
 
 const [WHOLE, NARROW, MIXED] = [/^(?!mixed)/, /^(newton-schulz|saturate)/, /^(newton-schulz|saturate|mixed)/];
 const [INT16, BFLOAT16] = ["-DQUANTAB_INT16", "-DQUANTAB_BFLOAT16"];
 const TILES = [BFLOAT16, "-DQUANTAB_TILES"];
 const AVX2 = ["-mavx2", "-mfma", "-mprfchw"];
 const AVX512 = [...AVX2, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"];
+// Zig turns off whatever is not named, and its LLVM counts the 512-bit registers as a feature of their own.
+if (withZig) AVX512.push("-mevex512");
 /**
  * Slowest first. Of the copies of a standard-library function, the linker keeps the first, so no kernel
  * ends up calling one that was compiled for a wider set than its own.
@@ -75,14 +94,20 @@ function listUnits(version) {
   const vectorised = [...shared, ...filesIn("native/kernels", ".h")];
   const withTrees = [...shared, ...filesIn("native/trees", ".h")];
   const common = ["-isystem", headers.include_dir, "-ftree-vectorize"];
+  if (platform === "win32") {
+    const names = Object.values(headers.symbols.v8).flat();
+    common.push(
+      "-DBUILDING_NODE_EXTENSION",
+      `-DQUANTAB_IMPORTS=${names.map((name) => `IMPORT(${name})`).join("")}`,
+    );
+  }
   return [
     ...filesIn("native", ".cc").map((source) => unit(source, "common", common, withTrees)),
     ...filesIn("native/trees", ".cc").map((source) => unit(source, "trees", common, withTrees)),
-    ...INSTRUCTION_SETS.filter(({ arch = options.arch }) => arch === options.arch).flatMap(
-      ({ name, flags, files }) =>
-        filesIn("native/kernels", ".cc")
-          .filter((source) => files.test(basename(source)))
-          .map((source) => unit(source, name, [...flags, `-DQUANTAB_SET=${name}`], vectorised)),
+    ...INSTRUCTION_SETS.filter((set) => (set.arch ?? arch) === arch).flatMap(({ name, flags, files }) =>
+      filesIn("native/kernels", ".cc")
+        .filter((source) => files.test(basename(source)))
+        .map((source) => unit(source, name, [...flags, `-DQUANTAB_SET=${name}`], vectorised)),
     ),
   ];
 }
@@ -107,7 +132,10 @@ async function build(version) {
   await Promise.all(Array.from({ length: availableParallelism() }, compileNext));
 
   const current = units.map(({ object }) => object);
-  const linking = process.platform === "darwin" ? ["-bundle", "-undefined", "dynamic_lookup"] : ["-shared"];
+  const linking = platform === "darwin" ? ["-bundle", "-undefined", "dynamic_lookup"] : ["-shared"];
+  if (withZig) linking.push("-s");
+  // Nothing links to the add-on, so its import library stays out of the package.
+  if (platform === "win32") linking.push(`-Wl,--out-implib,${join(objects, "unused.lib")}`);
   await produce(out, [...linking, ...current]);
   for (const name of readdirSync(objects)) {
     if (name.endsWith(".o") && !current.includes(join(objects, name))) rmSync(join(objects, name));
@@ -119,11 +147,14 @@ function skip(reason) {
   if (options.strict) process.exitCode = 1;
 }
 
-const probe = spawnSync(compiler, ["--version"], { encoding: "utf8" });
-if (process.platform === "win32" || !["x64", "arm64"].includes(options.arch)) {
-  skip(`it needs Linux or macOS on x64 or arm64, not ${target}`);
+const probe = spawnSync(compiler, [withZig ? "version" : "--version"], { encoding: "utf8" });
+if (withZig && !PORTABLE[target]) {
+  skip(`${target} is none of ${Object.keys(PORTABLE).join(", ")}`);
+} else if (!["x64", "arm64"].includes(arch)) {
+  skip(`it needs x64 or arm64, not ${arch}`);
 } else if (probe.status !== 0) {
-  skip(`there is no C++ compiler "${compiler}" (install GCC or Clang, or set CXX)`);
+  const remedy = withZig ? "install Zig 0.15, or set ZIG" : "install GCC or Clang, or set CXX";
+  skip(`there is no C++ compiler "${compiler}" (${remedy})`);
 } else {
   await build(probe.stdout).catch((error) => {
     console.error(error.stderr || error.message);

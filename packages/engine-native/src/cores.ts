@@ -35,7 +35,7 @@ function lineage(group: string): string[] {
   return group.length <= 1 ? [""] : [group, ...lineage(group.slice(0, group.lastIndexOf("/")))];
 }
 
-function readOrEmpty(path: string): string {
+export function readOrEmpty(path: string): string {
   try {
     return process.getBuiltinModule("node:fs").readFileSync(path, "utf8");
   } catch {

@@ -1,11 +1,8 @@
-import { once } from "node:events";
-import { Worker } from "node:worker_threads";
-import { input, lower, referenceEngine, variable } from "@quantab/tensor/internal";
+import { input, referenceEngine, variable } from "@quantab/tensor/internal";
 import { afterEach, expect, test, vi } from "vitest";
-import { addonPath } from "./addon.js";
+import { targetName } from "./addon.js";
+import { checkWorkers } from "./fixtures/workers.js";
 import { createNativeEngine } from "./index.js";
-import { encode } from "./plan/encode.js";
-import { plan } from "./plan/plan.js";
 
 const engine = createNativeEngine({ threads: 2 });
 const count = variable("count", []);
@@ -33,6 +30,15 @@ test("the environment chooses the instruction set, unless an option does", () =>
 test("a missing add-on says how to get one", () => {
   vi.stubEnv("QUANTAB_NATIVE_ADDON", "/nowhere/quantab.node");
   expect(() => createNativeEngine()).toThrow(/cannot be loaded.*Install GCC or Clang/);
+});
+
+test.each([
+  ["/lib/ld-musl-x86_64.so.1", true],
+  ["/usr/lib/x86_64-linux-musl/libc.so", true],
+  ["/usr/lib/x86_64-linux-gnu/libc.so.6", false],
+  ["/home/musl/lib64/libc-2.28.so", false],
+])("a process that has loaded %s wants the add-on for musl: %s", (file, musl) => {
+  expect(targetName(`7f00-7f10 r-xp 00000000 fe:00 17  ${file}\n`).endsWith("-musl")).toBe(musl);
 });
 
 test("a long run leaves the event loop and the other thread free, and guards its variables", async () => {
@@ -81,21 +87,4 @@ test("more runs than threads all finish, with the bits that each has alone", asy
   expect(await Promise.all(runs.map((run) => program.run(run)))).toEqual(alone);
 });
 
-test("worker threads can run programs, and be terminated in the middle of one", async () => {
-  const source = `
-    const { parentPort, workerData: { path, words, steps } } = require("node:worker_threads");
-    const addon = require(path);
-    const [pool, count] = [addon.createPool(1), addon.upload(Float32Array.of(0))];
-    const args = [pool, addon.compile(words, "baseline", "none", false), [null, count, Float32Array.of(1)]];
-    addon.start(...args, 5, 1, () => {
-      parentPort.postMessage(new Float32Array(addon.download(count))[0]);
-      for (const queued of [1, 2]) addon.start(...args, steps, 1, () => pool);
-    });`;
-  const workerData = { path: addonPath(), words: encode(plan(lower(counting))), steps: ENDLESS };
-  for (let round = 0; round < 2; round++) {
-    const worker = new Worker(source, { eval: true, workerData });
-    expect(await once(worker, "message")).toEqual([5]);
-    await new Promise((resolve) => setTimeout(resolve, 10));
-    expect(await worker.terminate()).toBe(1);
-  }
-});
+test("worker threads can run programs, and be terminated in the middle of one", checkWorkers);

@@ -85,25 +85,10 @@ async function tryNative(threads?: number): Promise<Started | Unavailable> {
     const hardware = `${engine.instructionSet}, ${engine.threads} ${engine.threads === 1 ? "thread" : "threads"}, ${unit}`;
     return { name, engine, hardware, emulated: false };
   } catch (error) {
-    // Only a failure to load has a cause. Anything else is a wrong call.
-    const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
+    // Only a failure to load has a remedy. Anything else is a wrong call.
+    const { message, reason, remedy } = error as Error & Partial<Unavailable>;
+    if (reason && remedy) return { name, reason, remedy };
     const hint = "Look at QUANTAB_INSTRUCTION_SET, QUANTAB_MATRIX_UNIT and the threads.";
-    if (!cause) throw new UsageError(`${(error as Error).message} ${hint}`, { code: "bad_option" });
-    const fault =
-      cause.code === "MODULE_NOT_FOUND" ? "was not built" : `does not load: ${cause.message.split("\n")[0]}`;
-    return {
-      name,
-      reason: `Its add-on for ${process.platform}-${process.arch} ${fault}.`,
-      remedy: nativeRemedy(),
-    };
+    throw new UsageError(`${message} ${hint}`, { code: "bad_option" });
   }
-}
-
-function nativeRemedy(): string {
-  if (process.platform === "win32") return "It does not build for Windows: run Quantab under WSL.";
-  const compiler = process.platform === "darwin" ? "xcode-select --install" : "apt install g++";
-  return (
-    `Install GCC or Clang (\`${compiler}\`), then install Quantab from git again, ` +
-    "or run `pnpm build --force` in its checkout."
-  );
 }
