@@ -11,6 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import torch
+from sklearn.metrics import mean_tweedie_deviance
 from torch import nn
 from torch.distributions import Categorical, MixtureSameFamily, Normal
 from torch.nn import functional
@@ -79,6 +80,19 @@ def joint(o, y, h, p):
 def pinball(o, y, h, p):
     levels, residual = torch.linspace(0.001, 0.999, 5), y[:, None] - o
     return torch.maximum(levels * residual, (levels - 1) * residual).sum(1).mean(), o.mean(1)
+
+
+def poisson(o, y, h, p):
+    return functional.poisson_nll_loss(o[:, 0], y), o[:, 0].exp()
+
+
+def tweedie(o, y, h, p):
+    """Half of scikit-learn's deviance, less its term in y alone. That is checked here."""
+    mu = o[:, 0].exp()
+    loss = (mu**0.7 / 0.7 + y * mu**-0.3 / 0.3).mean()
+    deviance = 2 * (loss.item() - (y**0.7).mean().item() / (0.3 * 0.7))
+    assert math.isclose(deviance, mean_tweedie_deviance(y, mu.detach(), power=1.3))
+    return loss, mu
 
 
 def gaussian(beta):
@@ -285,6 +299,10 @@ def main():
         case("ordinal-entropy", {"lambdaD": 0.5}, 1, ordinal_entropy),
         case("rot-reg", {"lambdaOt": 2, "gamma": 0.5, "outputs": 3}, 3, rot_reg, target=draw(MEMBERS, ROWS)),
     ]
+    # With draws of their own, which leave those of the cases below as they are.
+    with torch.random.fork_rng():
+        cases.append(case("poisson", {}, 1, poisson, target=TARGET.clamp(min=0)))
+        cases.append(case("tweedie", {"power": 1.3}, 1, tweedie, target=TARGET.clamp(min=0)))
     write("objectives", cases)
 
     offset = {"offset": torch.tensor([0.4, -0.7])}

@@ -1,6 +1,6 @@
 /**
- * The objectives that "Revisiting Tabular Deep Regression" (Rudenko et al., arXiv:2610.13909) compares, and three
- * for classes. "The paper" in these pages is that one. Its own objective is in `@quantab/adaqr`.
+ * The objectives that "Revisiting Tabular Deep Regression" (Rudenko et al., arXiv:2610.13909) compares, two
+ * deviances, and three for classes. "The paper" in these pages is that one. Its own objective is in `@quantab/adaqr`.
  *
  * @module
  */
@@ -8,6 +8,7 @@ import type { HasDefinition, ObjectiveMethods } from "@quantab/core";
 import { hardBinning, hlGaussian, softBinning, softmaxMse } from "./binning.js";
 import { brier, crossEntropy, focal } from "./classification.js";
 import { decoderNormalized, decoderUnnormalized } from "./decoder/decoder.js";
+import { poisson, tweedie } from "./deviance.js";
 import { garMae, garMse } from "./gar.js";
 import { jointEndToEnd } from "./joint-end-to-end.js";
 import { betaNll, mdn, nll } from "./likelihood.js";
@@ -35,10 +36,12 @@ export {
   mse,
   nll,
   ordinalEntropy,
+  poisson,
   quantile,
   rotReg,
   softBinning,
   softmaxMse,
+  tweedie,
 };
 
 /** Every objective in this package. */
@@ -61,6 +64,8 @@ export const objectives: readonly HasDefinition<ObjectiveMethods<unknown>>[] = [
   garMse,
   ordinalEntropy,
   rotReg,
+  poisson,
+  tweedie,
   crossEntropy,
   focal,
   brier,
