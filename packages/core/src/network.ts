@@ -15,6 +15,8 @@ export interface Network {
   readonly state: unknown;
   /** If present, the network learns ln(y + logShift), and `scaling` applies to that. */
   readonly logShift?: number;
+  /** If present, the point is this of what it learns: the median, if it has quantiles, or the objective's own point. */
+  readonly readout?: "median" | "mean";
   readonly scaling: Scaling;
   /** For classes: the logarithm of each one's frequency in training. */
   readonly prior?: readonly number[];
@@ -113,16 +115,28 @@ export function traceForward(
     state: network.state,
     random: randomTensors(input("keys", [batch], "int32")),
   };
-  const points =
-    network.logShift === undefined ? network.objective.predict(context) : logMean(network, context);
+  const points = tracePoints(network, context);
   return { point: (network.range ? points.clamp(...network.range) : points).mean(0), context };
 }
 
-/** ln E[eᶻ] from the quantiles of z, in scaled units. The exponential of E[z] would fall short of the mean. */
-function logMean({ objective, scaling }: Network, context: PredictContext<unknown>): Tensor {
-  const distribution = objective.distribution?.(context);
+/** Each member's point, in scaled units. */
+function tracePoints(
+  { objective, scaling, logShift, readout }: Network,
+  context: PredictContext<unknown>,
+): Tensor {
+  const readsQuantiles = readout ? readout === "median" : logShift !== undefined;
+  const distribution = readsQuantiles ? objective.distribution?.(context) : undefined;
   if (distribution?.kind !== "quantiles") return objective.predict(context);
   const { levels, values } = distribution;
+  if (readout) {
+    // The middle tenth or so of the levels is steadier than the middle one.
+    const reach = Math.min(...levels.map((level) => Math.abs(level - 0.5))) + 0.04;
+    const [first, end] = [0.5 - reach, 0.5 + reach].map(
+      (bound) => levels.filter((level) => level < bound).length,
+    );
+    return values.slice(-1, first, end).mean(-1);
+  }
+  // ln E[eᶻ] from the quantiles of z. The exponential of E[z] would fall short of the mean.
   const edge = (i: number): number =>
     i === 0 ? 0 : i === levels.length ? 1 : (levels[i - 1] + levels[i]) / 2;
   const logMasses = levels.map((_, i) => Math.log(edge(i + 1) - edge(i)));

@@ -1,2 +1,3 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
+export { baggedGreedy } from "./bagged.js";
 export { blendEstimates } from "./estimates.js";

@@ -48,16 +48,17 @@ export function auc(probabilities: Float64Array, targets: PerRow): number | null
  * The mean over rows of Σ (p − y)², where y is 1 for the right class and 0 for the others. With two classes it is
  * halved, as in scikit-learn. A target of −1 is a class that has p = 0.
  */
-export function brier(probabilities: Float64Array, targets: PerRow): number {
+export function brier(probabilities: Float64Array, targets: PerRow, weights?: PerRow): number {
   const classes = probabilities.length / targets.length;
   let total = 0;
   for (let row = 0; row < targets.length; row++) {
-    if (targets[row] < 0) total += 1;
+    const weight = weights ? weights[row] : 1;
+    if (targets[row] < 0) total += weight;
     for (let label = 0; label < classes; label++) {
-      total += (probabilities[row * classes + label] - Number(label === targets[row])) ** 2;
+      total += weight * (probabilities[row * classes + label] - Number(label === targets[row])) ** 2;
     }
   }
-  return total / targets.length / (classes === 2 ? 2 : 1);
+  return total / targets.length / (weights ? mean(weights) : 1) / (classes === 2 ? 2 : 1);
 }
 
 /**

@@ -1,7 +1,7 @@
 /** What a model scores on rows that have the target. */
 import type { ClassTally } from "./class-metrics.js";
 
-/** The scores of a model of numbers. All but `r2` and `coverage90` are in the target's units. */
+/** The scores of a model of numbers. Errors are in the target's units, unless they say otherwise. */
 export interface RegressionScores {
   /** How many rows were scored. */
   readonly rows: number;
@@ -9,6 +9,16 @@ export interface RegressionScores {
   readonly rmse: number;
   /** The mean absolute error. */
   readonly mae: number;
+  /** The mean prediction less the mean target. */
+  readonly bias?: number;
+  /** Under that metric: the mean of |error / target|, as a fraction. It and the next three are null if no row suits them. */
+  readonly mape?: number | null;
+  /** Under that metric: the RMSE of ln(1 + y). */
+  readonly rmsle?: number | null;
+  /** Under that metric: the mean Poisson deviance. */
+  readonly poisson?: number | null;
+  /** Under that metric: the mean Tweedie deviance, at the power 1.5. */
+  readonly tweedie?: number | null;
   /** The share of the targets' variance that is explained. */
   readonly r2: number;
   /** The continuous ranked probability score, from 50 calibrated quantiles. */
@@ -23,7 +33,7 @@ export interface RegressionScores {
 export interface ClassScores {
   /** How many rows were scored. */
   readonly rows: number;
-  /** The share of rows whose likeliest class is right. */
+  /** The share of rows whose predicted class is right. */
   readonly accuracy: number;
   /** The mean of −ln p(right class). */
   readonly logLoss: number;
@@ -31,6 +41,10 @@ export interface ClassScores {
   readonly auc: number | null;
   /** The mean of Σ (p − y)² over the classes, halved if there are two. */
   readonly brier?: number;
+  /** Under that metric: the mean recall of the classes that occur. */
+  readonly balancedAccuracy?: number | null;
+  /** Under that metric: the positive class's F1 or, of more than two, the mean. Null if it neither occurs nor is predicted. */
+  readonly f1?: number | null;
   /** The mean gap between the likeliest class's probability and how often it is right, in ten bins. */
   readonly calibrationError?: number;
   /** The share of rows whose 90% set holds the right class. A model of format 1 has no sets. */

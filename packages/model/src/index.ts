@@ -4,7 +4,8 @@
  * @module
  */
 
-export type { ClassOutcome, ClassScores, RegressionScores } from "@quantab/evaluation";
+export type { Aim, ClassOutcome, ClassScores, MetricName, RegressionScores } from "@quantab/evaluation";
+export type { GroupScores } from "./groups.js";
 export type { Explanation, Importance } from "./importance.js";
 export { loadModel } from "./load.js";
 export type { AnyRow, Evaluation, Model, Prediction, PredictOptions, Rows } from "./model.js";

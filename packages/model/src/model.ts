@@ -9,13 +9,14 @@ import {
   type Warning,
 } from "@quantab/core";
 import { type Chunk, tableForModel } from "@quantab/core/rows";
-import type { ClassCalibration, Scored } from "@quantab/evaluation";
+import type { Aim, ClassCalibration, MetricName, Scored } from "@quantab/evaluation";
 import type { Calibration } from "@quantab/evaluation/calibration";
 import { type Question, taskOf } from "@quantab/evaluation/tasks/internal";
-import { conform, type Schema } from "@quantab/preprocessing";
+import { conform, findColumn, type Schema } from "@quantab/preprocessing";
 import { type LabelledRows, readLabelled } from "@quantab/preprocessing/internal";
 import { type Contents, writeModel } from "./file.js";
 import { gapWarnings, withGaps } from "./gaps.js";
+import { type GroupScores, scoreGroups } from "./groups.js";
 import { type Explanation, permutationImportance } from "./importance.js";
 import type { EnsemblePredictor } from "./predictor.js";
 import type { Summary } from "./summary.js";
@@ -29,11 +30,11 @@ export type Rows<Input = AnyRow> = readonly Input[] | Table;
 
 /** All that a model says about some rows. */
 export interface Prediction<Label extends string = string> {
-  /** For each row: the expected target, or the position of the likeliest class in `classes`. */
+  /** For each row: the expected target, or the position of the likeliest class in `classes`, unless a `metric` aims elsewhere. */
   readonly predictions: number[];
   /** For each row, its quantiles at the levels that were asked for. */
   readonly quantiles?: number[][];
-  /** For each row, its likeliest class. */
+  /** For each row, its predicted class. */
   readonly labels?: Label[];
   /** For each row, the probability of each class. */
   readonly probabilities?: number[][];
@@ -59,6 +60,8 @@ type Answered<Asked, Label> = (Asked extends { readonly quantiles: readonly numb
 
 /** What `evaluate` finds. */
 export interface Evaluation extends Scored {
+  /** With `by`: the same scores for each of that column's labels. */
+  readonly groups?: readonly GroupScores[];
   /** About the rows. */
   readonly warnings: Warning[];
 }
@@ -80,15 +83,19 @@ export interface Model<Input = AnyRow, Label extends string = string> {
   readonly calibration?: Calibration;
   /** How its probabilities and sets are calibrated, for classification. */
   readonly classCalibration?: ClassCalibration;
+  /** What it was fitted for, if that is not the RMSE or the log loss. */
+  readonly metric?: MetricName;
+  /** The step by which its predictions aim at that metric, if they need one. */
+  readonly aim?: Aim;
   /** How it was fitted. */
   readonly summary: Summary;
   /** From loading it: plugins whose version has changed since the fit. */
   readonly warnings: readonly Warning[];
-  /** For each row: the expected target, or the position of the likeliest class in `classes`. */
+  /** For each row: the expected target, or the position of the likeliest class in `classes`, unless a `metric` aims elsewhere. */
   predict(rows: Rows<Input>): number[];
   /** For each row, its calibrated quantiles at `levels`, each strictly between 0 and 1. They never cross. */
   quantiles(rows: Rows<Input>, levels: readonly number[]): number[][];
-  /** For each row, its likeliest class. */
+  /** For each row, its predicted class. */
   labels(rows: Rows<Input>): Label[];
   /** For each row, the calibrated probability of each of `classes`. */
   probabilities(rows: Rows<Input>): number[][];
@@ -105,7 +112,7 @@ export interface Model<Input = AnyRow, Label extends string = string> {
   /** The same, with options that may be absent. */
   predictAsync<Asked extends PredictOptions>(rows: Rows<Input>, options?: Asked): Promise<Prediction<Label>>;
   /** Scores the model on rows that have the target. Those where it is blank are left out, with a warning. */
-  evaluate(rows: Rows<Input>): Promise<Evaluation>;
+  evaluate(rows: Rows<Input>, options?: { readonly by?: string }): Promise<Evaluation>;
   /** How much the error on rows that have the target grows when each column is shuffled. */
   explain(rows: Rows<Input>, options?: { readonly seed?: number }): Promise<Explanation>;
   /** The model file. */
@@ -113,7 +120,7 @@ export interface Model<Input = AnyRow, Label extends string = string> {
 }
 
 export function createModel(contents: Contents, predictor: EnsemblePredictor): Model {
-  const { target, classes, schema, calibration, classCalibration, gaps, summary } = contents;
+  const { target, classes, schema, calibration, classCalibration, metric, aim, gaps, summary } = contents;
   const task = taskOf(contents);
   const answers = task.answers(contents);
   const names = [...schema.columns.map(({ name }) => name), target];
@@ -144,6 +151,8 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
     schema,
     calibration,
     classCalibration,
+    metric,
+    aim,
     summary,
     warnings: predictor.warnings,
     toBytes: () => writeModel(contents),
@@ -177,11 +186,20 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
         ],
       };
     },
-    async evaluate(rows) {
-      const { features, targets, kept, warnings } = readLabelled(tableOf(rows), task, schema);
+    async evaluate(rows, { by, ...others } = {}) {
+      const table = tableOf(rows);
+      const column = by === undefined ? undefined : findColumn(table, by, "group");
+      const read = readLabelled(table, task, schema);
+      const { features, targets, kept, warnings } = read;
+      const found = await estimateFeatures(features, true);
       return {
-        ...answers.score(await estimateFeatures(features, true), targets),
-        warnings: [...warnings, ...gapWarnings(features, gaps, (row) => kept[row])],
+        ...answers.score(found, targets),
+        ...(column && { groups: scoreGroups(column, schema.gaps, read, found, answers) }),
+        warnings: [
+          ...unknownOptions(others, ["by"]),
+          ...warnings,
+          ...gapWarnings(features, gaps, (row) => kept[row]),
+        ],
       };
     },
     async explain(rows, { seed = 0, ...others } = {}) {

@@ -51,6 +51,7 @@ export function restoreNetworks(stored: Stored, plugins: readonly HasDefinition[
           objective: spec,
           state: z.unknown(),
           logShift: z.optional(number),
+          readout: z.optional(z.enum(["median", "mean"])),
           scaling: z.strictObject({ offset: number, scale: number }),
           prior: z.optional(z.array(number)),
           range: z.optional(z.tuple([number, number])),

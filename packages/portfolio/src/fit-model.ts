@@ -51,12 +51,13 @@ export async function fitModel(
   prepared: Prepared<LearningTask>,
   chosen: Chosen,
   options: Omit<FitEnvironment, "task" | "schema" | "precision">,
+  plan = portfolioOf,
 ): Promise<Fresh> {
   const { task, schema, dropped, train, validation } = prepared;
   const { engine, seed, signal } = options;
   if (schema.columns.length === 0 && train.targets.some((value) => value !== train.targets[0]))
     throw noFeatures(prepared);
-  const portfolio = portfolioOf(chosen, prepared, seed);
+  const portfolio = plan(chosen, prepared, seed);
   const { mostWeights, literal } = portfolio;
   for (const candidate of portfolio.candidates) checkCandidate(candidate, prepared);
   const cut = cutFolds(prepared, portfolio.folds, seed);

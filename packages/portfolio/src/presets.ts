@@ -12,6 +12,7 @@ import type { Chosen, ChosenMember } from "./choices.js";
 import { CLASS_DESIGNS } from "./class-designs.js";
 import { DESIGNS } from "./designs.js";
 import { drawNetwork, drawTrees } from "./drawn-designs.js";
+import { aimedDesigns, aimedEstimator, aimedEstimators } from "./estimands.js";
 import { CLASS_ESTIMATORS, type EstimatorDesign, NUMBER_ESTIMATORS } from "./estimator-designs.js";
 import type { Member } from "./member.js";
 import { constantMember } from "./members/constant.js";
@@ -69,7 +70,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   // Left to itself an estimator holds out random rows, which would leak across times and groups.
   if (estimator && !estimator.needsValidation)
     return alone(estimatorMember(estimator, true, chosen.precision), times || groups ? 1 : 0);
-  if (chosen.backbone) return alone(memberOf(chosen, chosen, task.name, seed), 1, isPaper);
+  if (chosen.backbone) return alone(memberOf(chosen, chosen, task, seed), 1, isPaper);
 
   const budget = BUDGETS[preset];
   // Copies teach nothing new, so they count for nothing in a budget.
@@ -87,7 +88,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   const count = budget.networks[validation ? "validated" : folded || times ? "folded" : "split"];
   // Networks take the places of the trees and linear models that the user's choice leaves out.
   const further = !validation && (chosen.objective || chosen.optimizer) ? budget.estimators : 0;
-  const own = presetMembers(chosen, task.name, size, count + further, seed);
+  const own = presetMembers(chosen, task, size, count + further, seed);
   const candidates =
     clocks && prepared.isUnderAYear && !isPaper
       ? own.candidates.flatMap((member) => [member, timeless(member, clocks)])
@@ -95,7 +96,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   const entries = members ?? [estimator ? chosen : "preset"];
   return {
     candidates: entries.flatMap((member): readonly Candidate[] =>
-      member === "preset" ? candidates : [{ ...memberOf(member, chosen, task.name, seed), listed: true }],
+      member === "preset" ? candidates : [{ ...memberOf(member, chosen, task, seed), listed: true }],
     ),
     more: budget.searches && entries.includes("preset") ? own.more : undefined,
     folds: folded ?? (times ? budget.forwardSplits : 1),
@@ -106,14 +107,18 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
 /** A preset's own members. An objective or an optimizer of the user's leaves only the networks, which can take it. */
 function presetMembers(
   chosen: Chosen,
-  task: Task,
+  task: LearningTask,
   size: Size,
   count: number,
   seed: number,
 ): Pick<Portfolio, "candidates" | "more"> {
   if (chosen.preset === "paper") return { candidates: [memberOf(chosen, chosen, task, seed)] };
-  const [budget, { estimators }] = [BUDGETS[chosen.preset], BY_TASK[task]];
-  const designs = BY_TASK[task].designs.filter(({ manyClasses }) => !manyClasses || size.outputs > 1);
+  const [budget, own] = [BUDGETS[chosen.preset], BY_TASK[task.name]];
+  const takesLogarithm = size.logShift !== undefined;
+  const estimators = aimedEstimators(own.estimators, budget.estimators, takesLogarithm, task.estimand);
+  const designs = aimedDesigns(own.designs, task.estimand).filter(
+    ({ manyClasses }) => !manyClasses || size.outputs > 1,
+  );
   const other = (design?: EstimatorDesign): Member[] =>
     design && !chosen.objective && !chosen.optimizer ? sizedEstimator(design, budget, size) : [];
   const network = (position: number): Member =>
@@ -125,14 +130,14 @@ function presetMembers(
     );
   return {
     // By turns, so that a short time limit gets some of each kind.
-    candidates: Array.from({ length: Math.max(count, budget.estimators) }, (_, position) => [
-      ...(position < budget.estimators ? other(estimators[position]) : []),
+    candidates: Array.from({ length: Math.max(count, estimators.length) }, (_, position) => [
+      ...other(estimators[position]),
       ...(position < count ? [network(position)] : []),
     ]).flat(),
     more(round) {
       const generator = createGenerator(seed).fork(`search ${round}`);
       return [0, 1].flatMap(() => [
-        ...other(drawTrees(generator, BY_TASK[task].hasMean && size.logShift !== undefined)),
+        ...other(drawTrees(generator, own.hasMean && takesLogarithm)),
         sizedNetwork(drawNetwork(generator, designs), 1, size, chosen),
       ]);
     },
@@ -146,9 +151,15 @@ export function loneChoices(chosen: ChosenMember, task: Task): Choices {
 }
 
 /** An estimator; or one network, or the backbone's own pack, trained until it stalls. */
-function memberOf(chosen: ChosenMember, { preset, precision }: Chosen, task: Task, seed: number): Member {
-  if (chosen.estimator) return estimatorMember(chosen.estimator, false, precision);
-  const choices = loneChoices(chosen, task);
+function memberOf(
+  chosen: ChosenMember,
+  { preset, precision }: Chosen,
+  task: LearningTask,
+  seed: number,
+): Member {
+  if (chosen.estimator)
+    return estimatorMember(aimedEstimator(chosen.estimator, task.estimand), false, precision);
+  const choices = loneChoices(chosen, task.name);
   const { pack } = choices.backbone;
   return networkMember({
     recipes: packRecipes(choices, createGenerator(seed).fork("pack")),

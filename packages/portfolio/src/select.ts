@@ -45,7 +45,7 @@ export function select(offers: readonly Offer[], task: LearningTask, rules: Rule
     if (forward)
       shares = hedged(
         shares,
-        each.map((own) => task.error(own, targets, judged)),
+        each.map((own) => (task.steady ?? task.error)(own, targets, judged)),
       );
     shares = prune(shares, sizes, mostWeights);
   }
@@ -58,7 +58,7 @@ function levelledWeights(offers: readonly Offer[], task: LearningTask): Float64A
   const typical = offers[0].folds.map((_, fold) => {
     const errors = Float64Array.from(offers, ({ folds }) => {
       const { reduced, targets, weights } = folds[fold].heldOut;
-      return task.error(reduced, targets, weights);
+      return (task.steady ?? task.error)(reduced, targets, weights);
     });
     return quantileOfSorted(errors.sort(), 0.5);
   });

@@ -20,19 +20,19 @@ const MOST = { lines: 30, columns: 15 };
 
 /**
  * What the page of a model shows of its classes. `probabilities` is [rows, classes], and `targets` holds each row's
- * position in `labels`, or −1 for a label that the model does not know.
+ * position in `labels`, or −1 for a label that the model does not know. The largest of a row's `choices` is its label.
  */
 export function classPredictions(
   labels: readonly string[],
   probabilities: Float64Array,
   targets: ArrayLike<number>,
+  choices = probabilities,
 ): ClassPredictions {
   const positions = Float64Array.from(targets);
   return {
     task: "classification",
     classes: labels,
-    confusion:
-      targets.length > 0 ? confusion(probabilities, positions) : labels.map(() => labels.map(() => 0)),
+    confusion: targets.length > 0 ? confusion(choices, positions) : labels.map(() => labels.map(() => 0)),
     calibration: reliabilityCurve(probabilities, positions),
     curves: labels.map((_, label) => operatingCurve(probabilities, positions, label)),
   };

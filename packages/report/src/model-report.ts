@@ -1,7 +1,7 @@
 /** What the page of a model shows. */
 import { selectRows, type Table, type Warning } from "@quantab/core";
 import { coverage } from "@quantab/evaluation";
-import { taskOf } from "@quantab/evaluation/tasks/internal";
+import { aimed, describeMetric, measuresFor, taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
 import { classPredictions } from "./classes.js";
@@ -18,7 +18,7 @@ export async function modelReportOf(
   data?: { readonly name: string; readonly table: Table; readonly warnings: readonly Warning[] },
 ): Promise<ModelReport> {
   const { target, task, schema, summary } = model;
-  const { title: metric, name: metricName, baseline: trivial } = taskOf(model).metric;
+  const { title: metric, name: metricName, baseline: trivial, curve: curveMetric } = taskOf(model).metric;
   const count = (value: number): string => value.toLocaleString("en");
   const report = {
     title: `A model of ${target}`,
@@ -26,6 +26,7 @@ export async function modelReportOf(
       `Fitted to ${count(summary.rows)} rows and ${count(schema.columns.length)} of their columns,`,
       `with the preset ${summary.preset} and seed ${summary.seed}. Held out: ${summary.heldOut}.`,
       ...summary.dropped.map(({ name, reason }) => `${name} was dropped because ${reason}.`),
+      ...describeMetric(model),
       ...summary.notes,
     ],
     heldOut: {
@@ -34,6 +35,7 @@ export async function modelReportOf(
       [`${metric} of predicting ${trivial}`]: summary.baselineError,
     },
     metric: metricName,
+    curveMetric,
     curve: summary.curve,
     members: summary.members,
   };
@@ -64,9 +66,22 @@ export async function modelReportOf(
   const predictions = await PREDICTIONS[task](model, rows, targets);
   return {
     ...report,
-    data: { name, figures: { Rows: scores.rows, ...figures }, predictions, importances },
+    data: {
+      name,
+      figures: { Rows: scores.rows, ...figures, ...chosenFigure(model, scores, figures) },
+      predictions,
+      importances,
+    },
     warnings: [...data.warnings, ...warnings],
   };
+}
+
+/** The model's own metric, unless it is among those that every report shows. */
+function chosenFigure({ classes, metric }: Model, scores: object, shown: Figures): Figures {
+  const measure = metric && measuresFor(classes)[metric];
+  if (!measure || Object.keys(shown).some((title) => title.toLowerCase() === measure.key)) return {};
+  const title = measure.name.replace(/^./, (letter) => letter.toUpperCase());
+  return { [title]: (scores as Figures)[measure.key] ?? "–" };
 }
 
 function percent(share?: number): string {
@@ -85,5 +100,6 @@ async function numbersOf(model: Model, rows: Table, actual: Float64Array): Promi
 
 async function classesOf(model: Model, rows: Table, actual: Float64Array): Promise<ClassPredictions> {
   const { probabilities = [] } = await model.predictAsync(rows);
-  return classPredictions(model.classes ?? [], Float64Array.from(probabilities.flat()), actual);
+  const values = Float64Array.from(probabilities.flat());
+  return classPredictions(model.classes ?? [], values, actual, aimed(values, model.aim));
 }

@@ -20,6 +20,8 @@ export interface ModelReport {
   readonly heldOut?: Figures;
   /** What the errors below are. Default "RMSE". */
   readonly metric?: string;
+  /** What the curve is of, if it is another. */
+  readonly curveMetric?: string;
   /** The validation error after each epoch. */
   readonly curve?: readonly number[];
   /** The networks that it averages. */
@@ -53,7 +55,7 @@ export function renderModel(report: ModelReport): string {
       body: html`<p>The fit made its choices on these rows, so new ones may score worse.</p>
 ${factList(heldOut)}`,
     },
-    curve.length > 0 && { title: "Learning curve", body: learningBody(curve, metric) },
+    curve.length > 0 && { title: "Learning curve", body: learningBody(curve, report.curveMetric ?? metric) },
     members.length > 0 && { title: "Members", body: membersBody(members, metric) },
   ]);
 }

@@ -1,7 +1,7 @@
 /** A network in training that is judged on validation rows after each epoch, and keeps its best one. */
 import { type HostTensors, QuantabError } from "@quantab/core";
 import type { Network } from "@quantab/core/internal";
-import { scoringOf } from "@quantab/evaluation/tasks/internal";
+import { type Scoring, scoringOf } from "@quantab/evaluation/tasks/internal";
 import type { Examples, Recipe } from "./setup.js";
 import { createTrainer, type RunContext, type Trainer } from "./trainer.js";
 
@@ -11,6 +11,8 @@ export interface Split {
   readonly train: Examples;
   /** For stopping and selecting. */
   readonly validation: Examples;
+  /** @internal How those are judged. By default, by the RMSE or the log loss. */
+  readonly scoring?: Scoring;
 }
 
 /** A network as it stood after one epoch. */
@@ -21,7 +23,7 @@ export interface Snapshot {
   readonly epoch: number;
   /** For the validation rows. For classes, the probability of each row's own. */
   readonly predictions: Float64Array;
-  /** Their RMSE, or log loss. */
+  /** Their RMSE or log loss, unless a fit chose another metric. */
   readonly error: number;
   /** The weights of that epoch. The first call must come before the next epoch does. */
   weights(): Promise<HostTensors>;
@@ -41,7 +43,7 @@ export interface Contender {
 export async function createContender(recipe: Recipe, split: Split, context: RunContext): Promise<Contender> {
   const trainer = await createTrainer(recipe, split.train, context);
   const { inputs, targets, weights } = split.validation;
-  const scoring = scoringOf(split.train.classes);
+  const { scoring = scoringOf(split.train.classes) } = split;
   const { epochs, earlyStopping, patience } = recipe.training;
   const {
     shouldStop = (epoch: number, best: number): boolean => epoch - best >= patience,

@@ -19,8 +19,8 @@ export async function trainPack(
 ): Promise<TrainingResult> {
   const { engine, signal, precision, threads: lanes = engine.threads } = context;
   const { targets, weights } = split.validation;
-  const errorOf = (predictions: Float64Array): number =>
-    scoringOf(split.train.classes).error(predictions, targets, weights);
+  const { scoring = scoringOf(split.train.classes) } = split;
+  const errorOf = (predictions: Float64Array): number => scoring.error(predictions, targets, weights);
   const contenders: (Contender | undefined)[] = recipes.map(() => undefined);
   const curve: number[] = [];
   let ensemble = { picks: [] as TrainingResult["picks"], error: Infinity, epoch: 0 };

@@ -28,6 +28,8 @@ export interface Recipe {
   readonly training: TrainingOptions;
   /** Learns ln(y + logShift) in place of y. Every target must be above −logShift. */
   readonly logShift?: number;
+  /** @internal What the point prediction is, if not the target's mean. */
+  readonly readout?: Network["readout"];
 }
 
 /** Preprocessed rows with their targets. */
@@ -43,7 +45,7 @@ export interface Examples {
 }
 
 export function prepareNetwork(
-  { backbone, objective, logShift }: Recipe,
+  { backbone, objective, logShift, readout }: Recipe,
   { inputs, targets, weights, classes = 0 }: Examples,
   seed: number,
 ): { network: Network; data: Record<string, HostTensor> } {
@@ -74,7 +76,7 @@ export function prepareNetwork(
     const unit = mean(weights);
     data.weight = { shape: [rows], data: Float32Array.from(weights, (weight) => weight / unit) };
   }
-  return { network: { backbone, objective, state, logShift, scaling, prior, range, seed }, data };
+  return { network: { backbone, objective, state, logShift, readout, scaling, prior, range, seed }, data };
 }
 
 /** The backbone's and the objective's parameters, named "backbone/…" and "objective/…". */
@@ -96,7 +98,12 @@ export async function initialParameters(
   );
   if (!objective.parameters) return body;
   // Tracing computes nothing, so this learns the width of the features for free.
-  const bare = { ...network, logShift: undefined, objective: { ...objective, predict: featureSum } };
+  const bare = {
+    ...network,
+    logShift: undefined,
+    readout: undefined,
+    objective: { ...objective, predict: featureSum },
+  };
   const { features } = traceForward(bare, body, inputs, 1).context;
   const context = { state, members: features.length(0), features: features.length(-1) };
   const own = objective.parameters({ ...context, generator: generator.fork("objective") });

@@ -11,14 +11,15 @@ import {
   precisionAndRecall,
 } from "../class-metrics.js";
 import type { Scored } from "../scores.js";
+import { type Aim, aimed } from "../tasks/aim.js";
 import type { Answers } from "../tasks/task.js";
 import { type ClassCalibration, calibratedProbabilities } from "./calibration.js";
 import { conformalSets, unsupportedSets } from "./sets.js";
 
 /** A model of format 1 has no calibration, and keeps its probabilities as they are. */
-export function classAnswers(classes: readonly string[], calibration?: ClassCalibration): Answers {
+export function classAnswers(classes: readonly string[], calibration?: ClassCalibration, aim?: Aim): Answers {
   const width = classes.length;
-  const points = ({ values }: Estimate): number[] => likeliest(values, width);
+  const points = ({ values }: Estimate): number[] => likeliest(aimed(values, aim), width);
   const labels = (estimate: Estimate): string[] => points(estimate).map((position) => classes[position]);
   const probabilities = ({ values }: Estimate): number[][] =>
     Array.from({ length: values.length / width }, (_, row) =>
@@ -49,7 +50,13 @@ export function classAnswers(classes: readonly string[], calibration?: ClassCali
       };
     },
     score: ({ values }, targets) =>
-      score(values, targets, classes, calibration && conformalSets(calibration, values, 0.9)),
+      score(
+        values,
+        aimed(values, aim),
+        targets,
+        classes,
+        calibration && conformalSets(calibration, values, 0.9),
+      ),
   };
 }
 
@@ -63,19 +70,21 @@ function refined({ values, gapDoubt }: Estimate, calibration: ClassCalibration):
   return gapDoubt ? calibrated.map(doubted) : calibrated;
 }
 
+/** The largest of a row's `choices` is its label. */
 function score(
   values: Float64Array,
+  choices: Float64Array,
   targets: Float64Array,
   classes: readonly string[],
   sets?: number[][],
 ): Scored {
   const covered = classes.map(() => 0);
   for (const [row, set] of sets?.entries() ?? []) if (set.includes(targets[row])) covered[targets[row]]++;
-  const counts = confusion(values, targets);
+  const counts = confusion(choices, targets);
   return {
     scores: {
       rows: targets.length,
-      accuracy: accuracy(values, targets),
+      accuracy: accuracy(choices, targets),
       logLoss: logLoss(values, targets),
       auc: auc(values, targets),
       brier: brier(values, targets),

@@ -41,7 +41,13 @@ export function classification(target: string, classes: readonly string[]): Lear
     name: "classification",
     target,
     classes,
-    metric: { key: "logLoss", name: "log loss", title: "Log loss", baseline: "the frequencies" },
+    metric: {
+      id: "log-loss",
+      key: "logLoss",
+      name: "log loss",
+      title: "Log loss",
+      baseline: "the frequencies",
+    },
     readTargets: (column, reading) => readClassTargets(column, reading, classes),
     findWild: () => new Set(),
     distanceAmong: (targets) => (a, b) => Number(targets[a] !== targets[b]),
@@ -70,7 +76,7 @@ export function classification(target: string, classes: readonly string[]): Lear
     },
     gapDoubt: (train, probed) =>
       probed ? bestShrinkage(probed.whole.values, probed.blanked.values, frequencies(train, width)) : 1,
-    answers: ({ classCalibration }) => classAnswers(classes, classCalibration),
+    answers: ({ classCalibration, aim }) => classAnswers(classes, classCalibration, aim),
   };
 }
 

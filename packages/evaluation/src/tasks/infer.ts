@@ -8,8 +8,10 @@ import {
   mentionClasses,
 } from "@quantab/preprocessing/internal";
 import { classification, classScoring } from "./classification.js";
+import { judgedBy } from "./judged.js";
+import { measuresFor } from "./measures.js";
 import { NUMBER_SCORING, regression } from "./regression.js";
-import type { LearningTask, Scoring } from "./task.js";
+import type { Calibrations, LearningTask, Scoring } from "./task.js";
 
 /** Unless the user names the task, a target of numbers is regression and any other is classification. */
 export function inferTask(
@@ -30,8 +32,15 @@ export function inferTask(
 }
 
 /** The task of a fitted model. */
-export function taskOf({ target, classes }: Pick<LearningTask, "target" | "classes">): LearningTask {
-  return classes ? classification(target, classes) : regression(target);
+export function taskOf({
+  target,
+  classes,
+  metric,
+  aim,
+}: Pick<LearningTask, "target" | "classes"> & Calibrations): LearningTask {
+  const task = classes ? classification(target, classes) : regression(target);
+  const measure = metric && measuresFor(classes)[metric];
+  return measure ? judgedBy(task, metric, measure, aim) : task;
 }
 
 /** For a number of classes, which is 0 in regression. */

@@ -12,6 +12,7 @@ import {
 } from "../calibration.js";
 import { coverage, crps, intervalScore, mae, r2, rmse } from "../metrics.js";
 import type { RegressionScores } from "../scores.js";
+import { aimed } from "./aim.js";
 import type { LearningTask, Scoring } from "./task.js";
 
 const CRPS_LEVELS = 50;
@@ -26,7 +27,7 @@ export function regression(target: string): LearningTask {
   return {
     name: "regression",
     target,
-    metric: { key: "rmse", name: "RMSE", title: "RMSE", baseline: "the mean" },
+    metric: { id: "rmse", key: "rmse", name: "RMSE", title: "RMSE", baseline: "the mean" },
     readTargets: readNumericTargets,
     findWild,
     distanceAmong: rankDistance,
@@ -55,7 +56,7 @@ export function regression(target: string): LearningTask {
       const ofKnots = whole.knots && blanked.knots ? rmse(blanked.knots, whole.knots) : 0;
       return GAP_MARGIN * Math.max(rmse(blanked.values, whole.values), ofKnots);
     },
-    answers({ calibration }) {
+    answers({ calibration, aim }) {
       const refuse = (what: string) => (): never => {
         const message = `This model predicts numbers, so it has no ${what}. For classes, fit it with --task classification.`;
         throw new UsageError(message, { code: "no_classes" });
@@ -67,7 +68,7 @@ export function regression(target: string): LearningTask {
         });
       };
       return {
-        refine: (estimate) => estimate,
+        refine: (estimate) => (aim ? { ...estimate, values: aimed(estimate.values, aim) } : estimate),
         points({ values }) {
           const points: number[] = [];
           for (let row = 0; row < values.length; row++) points.push(values[row]);
@@ -119,6 +120,7 @@ function score(estimate: Estimate, targets: Float64Array, calibration: Calibrati
     crps: total / rows,
     coverage90: coverage(low, high, targets),
     intervalScore90: intervalScore(low, high, targets, 0.1),
+    bias: mean(targets.map((target, row) => values[row] - target)),
   };
 }
 

@@ -5,16 +5,33 @@ import type { TargetRules } from "@quantab/preprocessing/internal";
 import type { Calibration } from "../calibration.js";
 import type { ClassCalibration } from "../classes/calibration.js";
 import type { Example, Scored } from "../scores.js";
+import type { Aim } from "./aim.js";
+import type { Measure, MetricName } from "./measures.js";
 
 /** How estimates are judged. */
 export interface Scoring {
   /**
    * The one number of each row that the error depends on: its prediction, or the probability of its own class. A blend's
-   * is the blend of its members', so selection needs no more of an estimate, however many classes there are.
+   * is the blend of its members', so selection needs no more of an estimate, however many classes there are. Only a
+   * metric of classes that the user chose keeps every probability.
    */
   reduce(values: Float64Array, targets: Float64Array): Float64Array;
   /** From reduced values. */
   error(reduced: Float64Array, targets: Float64Array, weights?: Float64Array): number;
+}
+
+/** What members should estimate, so that a metric of numbers is lowest. */
+export interface Estimand {
+  /** Where it is not the target's mean: the median, or the mean of what is learnt. */
+  readonly readout?: "median" | "mean";
+  /** If present, that of ln(y + logShift). */
+  readonly logShift?: number;
+  /** Whether errors count in proportion to the target, which makes a logarithm the better scale. */
+  readonly isRelative?: boolean;
+  /** Multiplies a row's weight. */
+  readonly weightOf?: (target: number) => number;
+  /** For a deviance: the power of the mean by which the variance grows. */
+  readonly power?: number;
 }
 
 /** A task, made once from the target. */
@@ -22,11 +39,18 @@ export interface LearningTask extends TargetRules, Scoring {
   readonly name: Task;
   /** The error's key among the scores, its name in a sentence and as a heading, and what its baseline predicts. */
   readonly metric: {
-    readonly key: "rmse" | "logLoss";
+    readonly id: MetricName;
+    readonly key: Measure["key"];
     readonly name: string;
     readonly title: string;
     readonly baseline: string;
+    /** The name of what networks stop on, if that may be another. */
+    readonly curve?: string;
   };
+  /** Absent under the RMSE, and for classes. */
+  readonly estimand?: Estimand;
+  /** Where `error` is too noisy to choose among epochs by: what stands in for it. */
+  readonly steady?: Scoring["error"];
   /** One row's values under that baseline. Every row of an estimate has as many. */
   baseline(train: Labelled): Float64Array;
   /** What every fold must hold its share of. */
@@ -69,6 +93,9 @@ export interface Calibrated {
 export interface Calibrations {
   readonly calibration?: Calibration;
   readonly classCalibration?: ClassCalibration;
+  /** Absent if it is the task's own. */
+  readonly metric?: MetricName;
+  readonly aim?: Aim;
 }
 
 /** A question that has been checked, with the warnings that it draws whatever the rows. */
@@ -81,7 +108,7 @@ export interface Question<Answer> {
 export interface Answers {
   /** The ensemble's estimate as the user gets it. The others take what this gives. */
   refine(estimate: Estimate): Estimate;
-  /** For each row: the expected target, or the position of the likeliest class. */
+  /** For each row: the predicted number, or the position of the predicted class. */
   points(estimate: Estimate): number[];
   /** What a prediction always holds beside them. */
   extras(estimate: Estimate): { labels?: string[]; probabilities?: number[][] };

@@ -1,7 +1,15 @@
 /** An estimator plugin, such as a foundation model, as a member. */
-import { createGenerator, type Estimate, type Estimator, KNOT_LEVELS, UsageError } from "@quantab/core";
+import {
+  createGenerator,
+  type Estimate,
+  type Estimator,
+  KNOT_LEVELS,
+  type Labelled,
+  UsageError,
+} from "@quantab/core";
 import { isTextTensor } from "@quantab/preprocessing/internal";
 import { type Precision, withPrecision } from "@quantab/tensor/internal";
+import { aimedRows } from "../estimands.js";
 import type { Learnt, Member } from "../member.js";
 
 /**
@@ -16,8 +24,10 @@ export function estimatorMember(estimator: Estimator, alone: boolean, precision?
     weighted,
     cost: Infinity,
     async learn({ train, validation }, { task, engine, seed, threads, signal, timeLimitMs, report }) {
+      const aimed = (rows: Labelled): Labelled => (weighted ? aimedRows(rows, task.estimand) : rows);
       const context = {
-        ...{ task: task.name, classes: task.classes?.length ?? 0, train, validation },
+        ...{ task: task.name, classes: task.classes?.length ?? 0 },
+        ...{ train: aimed(train), validation: validation && aimed(validation) },
         engine: precision ? withPrecision(engine, precision) : engine,
       };
       const fitted = await estimator.fit({ ...context, seed, threads, signal, timeLimitMs, report });
@@ -37,7 +47,7 @@ export function estimatorMember(estimator: Estimator, alone: boolean, precision?
       const weights = alone && !same ? undefined : validation?.weights;
       const refit: Learnt["refit"] = async (rows, own) => {
         const settled = estimator.definition.create({ ...estimator.given, ...fitted.settled }) as Estimator;
-        const again = await settled.fit({ ...own, ...context, train: rows, validation: undefined });
+        const again = await settled.fit({ ...own, ...context, train: aimed(rows), validation: undefined });
         return (assembly, share) => assembly.addEstimator(settled, again, share);
       };
       return [
@@ -69,7 +79,8 @@ export function presetMember(estimator: Estimator, label: string, cost: number):
     async learn(fold, context) {
       const seed = createGenerator(context.key).integer(2 ** 31);
       const [learnt] = await member.learn(fold, { ...context, seed, report() {} });
-      context.onEpoch(0, context.task.error(learnt.heldOut.reduced, learnt.heldOut.targets), 1);
+      const { error, steady = error } = context.task;
+      context.onEpoch(0, steady(learnt.heldOut.reduced, learnt.heldOut.targets), 1);
       return [{ ...learnt, parts: [{ label, share: 1, epoch: 0 }], notes: [] }];
     },
   };

@@ -2,6 +2,7 @@
 import type { Inputs, Labelled, Pack, Stored, Table } from "@quantab/core";
 import { corrected } from "@quantab/core/internal";
 import { blend } from "@quantab/ensembles";
+import type { Estimand, LearningTask } from "@quantab/evaluation/tasks/internal";
 import { conform, type EncoderOptions, encode, fitEncoder } from "@quantab/preprocessing";
 import { learnText } from "@quantab/preprocessing/internal";
 import {
@@ -14,6 +15,7 @@ import {
   type WatchedContext,
 } from "@quantab/training";
 import { allFinite, divergedError, findCorrection, predictWith } from "@quantab/training/internal";
+import { aimedRows } from "../estimands.js";
 import type { AddTo, FoldRows, Learnt, Member, MemberContext } from "../member.js";
 
 /** One network, or with `pack` several that are trained together, and the preprocessing that feeds them. */
@@ -30,16 +32,21 @@ export interface NetworkDesign {
 /** Rows as one encoder makes them. A refit has no validation rows. */
 type Encoded = Pick<Split, "train"> & Partial<Split> & { readonly encoder: Stored };
 
-export function networkMember(design: NetworkDesign): Member {
-  const { recipes, pack } = design;
-  const [{ backbone, objective, training }] = recipes;
+export function networkMember(given: NetworkDesign): Member {
+  const [{ backbone, objective, training }] = given.recipes;
   return {
     name: `${objective.name} on ${backbone.name}`,
     tasks: [objective.task ?? "regression"],
     weighted: true,
-    cost: recipes.length * training.epochs * (training.epochSteps || 1) || Infinity,
+    cost: given.recipes.length * training.epochs * (training.epochSteps || 1) || Infinity,
     async learn(fold, { engine, signal, key, threads, precision, schema, task, onEpoch, inspect }) {
-      const split = (await encoded(fold, design.encoder, task.classes?.length, signal)) as Required<Encoded>;
+      const design = aimedNetwork(given, task.estimand);
+      const { recipes, pack } = design;
+      const scoring = { reduce: task.reduce, error: task.steady ?? task.error };
+      const split = {
+        ...((await encoded(fold, design.encoder, task, signal)) as Required<Encoded>),
+        scoring,
+      };
       const inspected = new WeakMap<Table, Inputs>();
       const inputsOf = (rows: Table): Inputs => {
         const inputs = inspected.get(rows) ?? encode(conform(rows, schema).table, split.encoder);
@@ -64,23 +71,34 @@ export function networkMember(design: NetworkDesign): Member {
   };
 }
 
+function aimedNetwork(design: NetworkDesign, { readout, logShift }: Estimand = {}): NetworkDesign {
+  if (!readout) return design;
+  const recipes = design.recipes.map((recipe) => ({
+    ...recipe,
+    readout,
+    logShift: logShift ?? recipe.logShift,
+  }));
+  return { ...design, recipes, matchesMean: false };
+}
+
 /** Members that want the same encoder of the same rows share it. */
 const encodings = new WeakMap<Labelled, Map<string, Encoded>>();
 
 async function encoded(
   { train, validation }: FoldRows,
   options: EncoderOptions,
-  classes?: number,
+  task: LearningTask,
   signal?: AbortSignal,
 ): Promise<Encoded> {
-  await learnText(train, classes ?? 0, signal, options.recipe !== "paper");
+  const [classes, aimed] = [task.classes?.length, aimedRows(train, task.estimand)];
+  await learnText(aimed, classes ?? 0, signal, options.recipe !== "paper");
   const known = encodings.get(train) ?? new Map<string, Encoded>();
   const key = JSON.stringify(options);
   if (!known.has(key)) {
     const { encoder, inputs } = fitEncoder(train.table, train.targets, options, classes);
     const fresh = {
       encoder,
-      train: { ...train, inputs, classes },
+      train: { ...aimed, inputs, classes },
       validation: validation && { ...validation, inputs: encode(validation.table, encoder) },
     };
     encodings.set(train, known.set(key, fresh));
@@ -95,12 +113,7 @@ async function refitted(
   rows: Labelled,
   context: MemberContext,
 ): Promise<AddTo> {
-  const { encoder, train } = await encoded(
-    { train: rows },
-    design.encoder,
-    context.task.classes?.length,
-    context.signal,
-  );
+  const { encoder, train } = await encoded({ train: rows }, design.encoder, context.task, context.signal);
   const { engine, key: seed, threads, precision } = context;
   const run = { engine, seed, threads, precision };
   const trainer = await createTrainer(design.recipes[0], train, run);

@@ -77,7 +77,16 @@ test("evaluate's figures follow from predict's lines", async () => {
     inside += Number(low <= actual && actual <= high);
   });
   const scores = JSON.parse((await quantab("evaluate", "model", "test.csv", "--json")).stdout);
-  expect(Object.keys(scores)).toEqual(["rows", "rmse", "mae", "r2", "crps", "coverage90", "intervalScore90"]);
+  expect(Object.keys(scores)).toEqual([
+    "rows",
+    "rmse",
+    "mae",
+    "r2",
+    "crps",
+    "coverage90",
+    "intervalScore90",
+    "bias",
+  ]);
   expect(scores).toMatchObject({
     rmse: expect.closeTo(Math.sqrt(squares / lines.length), 6),
     coverage90: inside / lines.length,
@@ -86,7 +95,7 @@ test("evaluate's figures follow from predict's lines", async () => {
 
 test("list names the plugins and engines", async () => {
   const names = JSON.parse((await quantab("list", "--json")).stdout);
-  expect(names.objectives).toHaveLength(24);
+  expect(names.objectives).toHaveLength(26);
   expect(names).toMatchObject({
     backbones: ["mlp", "tabm", "realmlp", "tabpack", "trees", "linear", "tabicl", "tabpfn", "tabfm"],
     optimizers: ["muon", "adamw"],

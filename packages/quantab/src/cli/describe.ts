@@ -1,6 +1,6 @@
 /** The words about a model that the commands and the playground share. */
 import { listNames } from "@quantab/core";
-import { taskOf } from "@quantab/evaluation/tasks/internal";
+import { describeMetric, taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model, Summary } from "@quantab/model";
 import { isWorded } from "@quantab/preprocessing/internal";
 import { aligned, figure } from "./print.js";
@@ -13,11 +13,18 @@ export const TITLES: Record<string, string> = {
   rows: "Rows",
   rmse: "RMSE",
   mae: "MAE",
+  bias: "Bias",
+  mape: "MAPE",
+  rmsle: "RMSLE",
+  poisson: "Poisson deviance",
+  tweedie: "Tweedie deviance",
   r2: "R²",
   crps: "CRPS",
   coverage90: "Coverage of the 90% interval",
   intervalScore90: "Interval score (90%)",
   accuracy: "Accuracy",
+  balancedAccuracy: "Balanced accuracy",
+  f1: "F1",
   logLoss: "Log loss",
   auc: "AUC",
   brier: "Brier score",
@@ -60,6 +67,7 @@ export function describeError(model: Model): string[] {
   const { heldOut, heldOutRows, validationError, baselineError } = summary;
   const { name: metric, baseline } = taskOf(model).metric;
   return [
+    ...describeMetric(model),
     `Held-out ${metric}, on ${figure(heldOutRows)} rows (${heldOut}):`,
     ...aligned(
       [

@@ -1,7 +1,7 @@
 /** The two commands that judge a model on rows that have the target. */
 import { readTable } from "@quantab/datasets";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
-import type { ClassOutcome } from "@quantab/model";
+import type { ClassOutcome, GroupScores, Model } from "@quantab/model";
 import { TITLES } from "./describe.js";
 import type { ModelFlags, TableFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
@@ -10,18 +10,49 @@ import { aligned, figure, print, printJson, printWarnings } from "./print.js";
 interface JudgeFlags extends ModelFlags, TableFlags {
   readonly json?: boolean;
   readonly seed?: number;
+  readonly by?: string;
 }
 
 export async function runEvaluate(path: string, data: string, flags: JudgeFlags): Promise<void> {
   const model = await openModelFile(path, flags);
   const read = await readTable(data, flags);
-  const { scores, byClass, warnings } = await model.evaluate(read.table);
+  const { scores, byClass, groups, warnings } = await model.evaluate(read.table, { by: flags.by });
   printWarnings([...read.warnings, ...warnings]);
-  if (flags.json) return printJson({ ...scores, byClass });
+  if (flags.json) return printJson({ ...scores, byClass, groups });
   print(
     ...aligned(Object.entries(scores).map(([name, value]) => [TITLES[name], value ?? "undefined"])),
     ...(byClass ? describeClasses(byClass) : []),
+    ...(groups ? describeGroups(model, String(flags.by), groups) : []),
   );
+}
+
+/** Past these, the table of groups would not fit a terminal. */
+const MOST = { groups: 20, letters: 32 };
+
+function describeGroups(model: Model, column: string, groups: readonly GroupScores[]): string[] {
+  const { key } = taskOf(model).metric;
+  const titles = {
+    ...{ rows: "rows", [key]: TITLES[key] },
+    ...(model.classes
+      ? { accuracy: TITLES.accuracy, calibrationError: TITLES.calibrationError, setCoverage90: "in 90% set" }
+      : { bias: "bias", coverage90: "in 90% interval" }),
+  };
+  const isLong = groups.length > MOST.groups;
+  const shown = isLong ? groups.toSorted((a, b) => b.rows - a.rows).slice(0, MOST.groups) : groups;
+  const lines = shown.map(({ group, ...scores }) => {
+    const letters = [...(group ?? "(blank)")];
+    const label = letters.length > MOST.letters ? [...letters.slice(0, MOST.letters - 1), "…"] : letters;
+    const figures: Record<string, number | null> = { ...scores };
+    return [label.join(""), ...Object.keys(titles).map((name) => figures[name] ?? "–")];
+  });
+  const which = isLong
+    ? `, the ${MOST.groups} largest of ${figure(groups.length)} groups (--json has all)`
+    : "";
+  return [
+    "",
+    `By ${JSON.stringify(column)}${which}:`,
+    ...aligned([["group", ...Object.values(titles)], ...lines], "  "),
+  ];
 }
 
 /** A wider confusion table would not fit a terminal. */

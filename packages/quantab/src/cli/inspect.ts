@@ -12,8 +12,10 @@ export async function runInspect(
   flags: ModelFlags & { readonly json?: boolean },
 ): Promise<void> {
   const model = await openModelFile(path, { ...flags, engine: "reference" });
-  const { target, task, classes, schema, calibration, classCalibration, summary } = model;
-  if (flags.json) return printJson({ target, task, classes, schema, calibration, classCalibration, summary });
+  const { target, task, classes, schema, calibration, classCalibration, summary, aim } = model;
+  const { id: metric, name: metricName } = taskOf(model).metric;
+  if (flags.json)
+    return printJson({ target, task, classes, schema, calibration, classCalibration, metric, aim, summary });
   const members = summary.members.map(({ share, error, epoch, label }) => [share, error, epoch || "", label]);
   print(
     `Predicts ${JSON.stringify(target)}. Fitted on ${figure(summary.rows)} rows, with the preset ${summary.preset} and seed ${summary.seed}.`,
@@ -28,11 +30,7 @@ export async function runInspect(
     ...describeDropped(model),
     ...describeTextModel(model),
     ...(members.length > 0
-      ? [
-          "",
-          "Members:",
-          ...aligned([["share", taskOf(model).metric.name, "epoch", "member"], ...members], "  "),
-        ]
+      ? ["", "Members:", ...aligned([["share", metricName, "epoch", "member"], ...members], "  ")]
       : []),
     "",
     ...describeError(model),

@@ -30,6 +30,7 @@ export function createProgram(): Command {
     .action(async (model, data, flags) => (await import("./predict.js")).runPredict(model, data, flags));
 
   addModelFlags(program.command("evaluate").description("score a model on rows that have the target"))
+    .option("--by <column>", "also score each group of rows that share a label in this column")
     .option("--json", "print JSON")
     .action(async (model, data, flags) => (await import("./evaluate.js")).runEvaluate(model, data, flags));
 

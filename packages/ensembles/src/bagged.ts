@@ -1,0 +1,45 @@
+import type { Generator } from "@quantab/core";
+import { type ErrorOf, greedy } from "./reducers.js";
+
+const RESAMPLES = 24;
+const ROUNDS = 8;
+/** A resample has at most about this many values of each member, so that its cost does not grow with the table. */
+const MOST_VALUES = 12_000;
+/** A member is good if its error is within this factor of the lowest. */
+const GOOD = 1.1;
+
+/**
+ * What `guardedGreedy` does for squared error, for any error: the mean of greedy selections on bootstrap resamples,
+ * each offered only some of the members where rows are few.
+ *
+ * @param members Each is [rows, width].
+ * @param errorOn The error of values for the given rows, in that order.
+ */
+export function baggedGreedy(
+  members: readonly Float64Array[],
+  rows: number,
+  errorOn: (rows: Int32Array) => ErrorOf,
+  generator: Generator,
+): number[] {
+  const width = members[0].length / rows;
+  const errors = members.map(errorOn(new Int32Array(rows).map((_, row) => row)));
+  const offered = Math.max(2, Math.ceil(members.length * Math.min(1, 0.3 + rows / 1000)));
+  const size = Math.min(rows, Math.ceil(MOST_VALUES / Math.sqrt(width)));
+  const shares = members.map(() => 0);
+  for (let resample = 0; resample < RESAMPLES; resample++) {
+    const drawn = Int32Array.from({ length: size }, () => generator.integer(rows));
+    const order = [...generator.permutation(members.length)];
+    const firstGood = order.find((member) => errors[member] <= GOOD * Math.min(...errors));
+    const pool = order.filter((member, place) => place < offered || member === firstGood);
+    const sampled = pool.map((member) => {
+      const own = new Float64Array(size * width);
+      for (let i = 0; i < own.length; i++)
+        own[i] = members[member][drawn[(i / width) | 0] * width + (i % width)];
+      return own;
+    });
+    greedy(sampled, errorOn(drawn), { rounds: ROUNDS, replacement: true }).forEach((share, i) => {
+      shares[pool[i]] += share / RESAMPLES;
+    });
+  }
+  return shares;
+}

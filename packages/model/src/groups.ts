@@ -1,0 +1,34 @@
+/** A model's scores within each group of rows. */
+import type { Column, Estimate } from "@quantab/core";
+import type { Scored } from "@quantab/evaluation";
+import type { Answers } from "@quantab/evaluation/tasks/internal";
+import { readLabels } from "@quantab/preprocessing";
+import type { LabelledRows } from "@quantab/preprocessing/internal";
+
+/** The scores of the rows that share a label, which is null for those where the column is blank. */
+export type GroupScores = { readonly group: string | null } & Scored["scores"];
+
+/** In the labels' order, with the blank ones last. `estimate` is for the rows that were kept. */
+export function scoreGroups(
+  column: Column,
+  gaps: readonly string[] | undefined,
+  { kept, targets }: LabelledRows,
+  estimate: Estimate,
+  answers: Answers,
+): GroupScores[] {
+  const { codes, levels } = readLabels(column, gaps);
+  const groups = [...levels, null].map((group) => ({ group, rows: [] as number[] }));
+  for (const [row, position] of kept.entries()) groups.at(codes[position])?.rows.push(row);
+  return groups.flatMap(({ group, rows }) => {
+    if (rows.length === 0) return [];
+    const take = (all: Float64Array): Float64Array => {
+      const width = all.length / kept.length;
+      return new Float64Array(rows.length * width).map(
+        (_, i) => all[rows[(i / width) | 0] * width + (i % width)],
+      );
+    };
+    const { values, knots, gapDoubt } = estimate;
+    const own = { values: take(values), knots: knots && take(knots), gapDoubt: gapDoubt && take(gapDoubt) };
+    return { group, ...answers.score(own, take(targets)).scores };
+  });
+}
