@@ -4,6 +4,7 @@ import { sumRows, type Tensor } from "@quantab/tensor";
 import type { Activation } from "./activations.js";
 import { type Embedding, embed } from "./embeddings/embedding.js";
 import { runStack, stackParameters } from "./layers.js";
+import { monotoneParameters, monotoneTerm } from "./monotone.js";
 import { levelCount, oneHotColumns } from "./one-hot.js";
 
 export interface Perceptron {
@@ -34,10 +35,13 @@ export function perceptron(network: Perceptron): BackboneMethods {
         ...(inputs.numericCount > 0 && embedding?.parameters(inputs, generator)),
         ...(inputScale && columns > 0 && { scale }),
         ...stackParameters({ ...network, columns, fanIn }, context),
+        ...monotoneParameters(network.width, context),
       };
     },
     forward(context) {
-      const { numeric, cardinalities, weights } = context;
+      const { cardinalities, weights } = context;
+      const free = weights["monotone.free"];
+      const numeric = free ? context.numeric.mul(free) : context.numeric;
       // Scaling the matrix's rows equals scaling the input's columns, and reaches the gathered rows too.
       const matrix = weights.scale ? weights["layer0.weight"].mul(weights.scale) : weights["layer0.weight"];
       const dense = numeric.length(-1) * size;
@@ -50,7 +54,8 @@ export function perceptron(network: Perceptron): BackboneMethods {
         const { columns, seen } = oneHotColumns(context, dense);
         products.push(sumRows(matrix, columns, seen));
       }
-      return runStack(products, { ...network, members: 1 }, context);
+      const { features, output } = runStack(products, { ...network, members: 1 }, context);
+      return { features, output: free ? output.add(monotoneTerm(context, features)) : output };
     },
   };
 }

@@ -13,6 +13,8 @@ export interface InitialContext {
   readonly inputs: Inputs;
   /** O. With 0 the network has no head. */
   readonly outputs: number;
+  /** How many classes there are, if the target has any. */
+  readonly classes?: number;
   /** Seeded. */
   readonly generator: Generator;
   /** Computes constant expressions on the training engine, for data-dependent initialisation. */

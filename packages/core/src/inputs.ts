@@ -6,6 +6,8 @@ export interface Inputs {
   readonly numericCount: number;
   /** [rows, F] */
   readonly numeric: Float32Array;
+  /** [F], in training, if any is not 0: 1 where a prediction may only rise with the number, and −1 where it may only fall. */
+  readonly directions?: readonly number[];
   /** The number of levels in each of the C categorical columns. */
   readonly cardinalities: readonly number[];
   /** [rows, C]. A code equal to the column's cardinality is a level that training did not see. */

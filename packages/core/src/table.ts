@@ -7,11 +7,18 @@ export type Column = {
   /** From a file of delimited text. */
   readonly written?: Written;
 } /** NaN is a gap. */ & (
-  | { readonly kind: "number"; readonly values: Float64Array }
+  | {
+      readonly kind: "number";
+      readonly values: Float64Array;
+      /** Among a model's features: 1 if the prediction may only rise with it, and −1 if it may only fall. */
+      readonly direction?: 1 | -1;
+    }
   /** Milliseconds since 1970 in UTC; NaN is a gap. */
   | {
       readonly kind: "date";
       readonly values: Float64Array;
+      /** As for a number. */
+      readonly direction?: 1 | -1;
       /** Among training features: only the weekday, the hour and the like are to be learnt from, and not how late it is. */
       readonly cyclesOnly?: boolean;
     }

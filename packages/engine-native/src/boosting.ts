@@ -4,7 +4,7 @@ import type { Machine } from "./backend.js";
 
 const LOSSES = ["squared", "quantile", "logistic", "softmax"];
 
-/** After the loss, in the order in which `native/trees/problem.cc` reads them. */
+/** After the loss and before each column's direction, in the order in which `native/trees/problem.cc` reads them. */
 const SETTINGS = [
   ...(["rows", "categories", "channels", "seed", "leaves", "depth", "leafRows", "categoryRows"] as const),
   ...(["treeColumns", "nodeColumns", "symmetric", "randomThresholds", "level", "lr", "jitter"] as const),
@@ -13,7 +13,11 @@ const SETTINGS = [
 
 export function createBooster({ backend, pool, threads: most }: Machine, problem: BoostingProblem): Booster {
   const handle = backend.createBooster(
-    Float64Array.of(LOSSES.indexOf(problem.loss), ...SETTINGS.map((name) => Number(problem[name]))),
+    Float64Array.from([
+      LOSSES.indexOf(problem.loss),
+      ...SETTINGS.map((name) => Number(problem[name])),
+      ...problem.bins.map((_, column) => problem.directions?.[column] ?? 0),
+    ]),
     problem.cells,
     Float64Array.from(problem.bins),
     problem.targets,

@@ -26,7 +26,7 @@ import {
   toScores,
 } from "@quantab/preprocessing/internal";
 import { type Choices, DECLARATION, designOf, methodsOf, type OPTIONS, restore } from "./declaration.js";
-import { fitTerms } from "./terms.js";
+import { fitTerms, withoutOpposed } from "./terms.js";
 
 /** Under a logarithm, a prediction stops at e to this power times the largest training target. */
 const HEADROOM = 0.25;
@@ -38,6 +38,7 @@ const HEADROOM = 0.25;
  *
  * where ℓ is half the squared error or the log loss, and the rows' weights have mean 1. The penalty is scikit-learn's
  * `alpha` in `Ridge`, and 1 / `C` in `LogisticRegression`. The one that was used is `penalty` in the stored state.
+ * A term whose weight goes against its column's direction is dropped, and the others are fitted again.
  *
  * @example await fit(rows, { target: "rating", backbone: linear({ penalty: 2 }) });
  */
@@ -47,8 +48,9 @@ export const linear: PluginFactory<typeof OPTIONS, EstimatorMethods> = /* @__PUR
 });
 
 /** With a fixed penalty it needs no validation rows, and then holds none out. */
-function* fit(choices: Choices, { train, validation, classes, signal }: FitContext): Steps<Fitted> {
-  const layout = { terms: fitTerms(train.table), readers: yield* fitReaders(train.table, classes) };
+function* fit(choices: Choices, context: FitContext, terms = fitTerms(context.train.table)): Steps<Fitted> {
+  const { train, validation, classes, signal } = context;
+  const layout = { terms, readers: yield* fitReaders(train.table, classes) };
   const scaling = classes > 0 ? { offset: 0, scale: 1 } : fitTargetScale(train.targets, choices.logarithm);
   function* problemOf({ table, targets, weights }: Labelled): Steps<Problem> {
     const unit = weights ? mean(weights) : 1;
@@ -65,6 +67,8 @@ function* fit(choices: Choices, { train, validation, classes, signal }: FitConte
   else if (validation)
     ({ penalty, weights } = yield* solvePath(problem, yield* problemOf(validation), effort));
   else throw new UsageError('"linear" needs validation rows, or a penalty above 0.', { code: "bad_option" });
+  const kept = withoutOpposed(train.table, terms, weights);
+  if (kept.length < terms.length) return yield* fit(choices, context, kept);
 
   const text = storeReaders(layout.readers);
   const K = problem.loss.outputs;

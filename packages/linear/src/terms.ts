@@ -39,7 +39,7 @@ export function fitTerms(table: Table): Term[] {
     if (known.every((value) => value === known[0])) return terms;
     const { offset: centre, scale } = standardScaling(known);
     if (!(source.kind === "date" && source.cyclesOnly)) terms.push({ column, rule: "line", centre, scale });
-    if (source.kind === "date") return [...terms, ...calendarTerms(column, known)];
+    if (source.kind === "date") return source.direction ? terms : [...terms, ...calendarTerms(column, known)];
     const skew = mean(known.map((value) => ((value - centre) / scale) ** 3));
     return Math.abs(skew) > MOST_SKEW ? [...terms, ...squeezed(column, known.sort(), scale)] : terms;
   });
@@ -95,6 +95,17 @@ export function termBlocks({ rows, columns }: Table, terms: readonly Term[], num
       : [],
   );
   return [blockOf({ kind: "dense", width: dense.length, values }, range(rows), numberGain), ...oneHot];
+}
+
+/** The terms without those whose weight goes against their column's direction. `weights` begin with the intercept. */
+export function withoutOpposed({ columns }: Table, terms: readonly Term[], weights: Float64Array): Term[] {
+  const opposed = terms
+    .filter(({ levels }) => !levels)
+    .filter(({ column, rule }, place) => {
+      const source = columns[column];
+      return source.kind !== "text" && rule !== "gap" && (source.direction ?? 0) * weights[1 + place] < 0;
+    });
+  return terms.filter((term) => !opposed.includes(term));
 }
 
 /** Checks terms that were read from a file. */

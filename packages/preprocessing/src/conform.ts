@@ -49,7 +49,9 @@ export function conform(
       wanted.kind === "date"
         ? conformDates(source, wanted, reading, warnings)
         : conformNumbers(source, wanted, reading);
-    return { name: wanted.name, kind: wanted.kind, values: pullIn(values, wanted, reading, warnings) };
+    const { name, kind, monotone } = wanted;
+    const column = { name, kind, values: pullIn(values, wanted, reading, warnings) };
+    return monotone ? { ...column, direction: monotone === "increasing" ? 1 : -1 } : column;
   });
   return { table: { rows: table.rows, columns }, warnings };
 }

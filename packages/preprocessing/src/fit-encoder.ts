@@ -2,6 +2,7 @@
 import type { Inputs, Stored, Table } from "@quantab/core";
 import { encodeColumns, storeFeatures } from "./encode.js";
 import type { Feature } from "./features.js";
+import { directionOf } from "./monotone.js";
 import { paperFeatures } from "./paper-recipe.js";
 import { findPlaces, withDiagonals } from "./places.js";
 import { practicalFeatures } from "./practical-recipe.js";
@@ -61,7 +62,8 @@ export function fitEncoder(
   const { text, table: worded } = isPaper
     ? fitComponents(table, classes)
     : fitText({ table, targets }, classes, TEXT_COMPONENTS);
-  const places = isPaper ? [] : findPlaces(table);
+  const isFree = (column: number): boolean => !directionOf(table.columns[column]);
+  const places = isPaper ? [] : findPlaces(table).filter((place) => place.every(isFree));
   const features = withDiagonals(worded, places);
   // The paper has a text's components alone: no codes of whole texts, and no length.
   const unused =
@@ -73,12 +75,17 @@ export function fitEncoder(
   );
   const encoder = storeFeatures(fitted, text, places);
   const inputs = encodeColumns(features, encoder);
-  for (const [place, feature] of fitted.filter(({ cardinality }) => cardinality === 0).entries()) {
+  const numbers = fitted.filter(({ cardinality }) => cardinality === 0);
+  for (const [place, feature] of numbers.entries()) {
     feature.inTraining?.forEach((value, row) => {
       inputs.numeric[row * inputs.numericCount + place] = value;
     });
   }
-  return { encoder, inputs };
+  // A column with a direction gives one input that rises with it, and at most a mark for its gaps.
+  const directions = numbers.map(({ rule, column }) =>
+    rule === "gap" ? 0 : directionOf(features.columns[column]),
+  );
+  return { encoder, inputs: directions.some(Boolean) ? { ...inputs, directions } : inputs };
 }
 
 function featuresOf(

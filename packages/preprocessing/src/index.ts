@@ -19,6 +19,7 @@ export {
   checkSchema,
   type DateSchema,
   type DayOrder,
+  type Monotone,
   type NumberSchema,
   type Schema,
   type TextModelSchema,

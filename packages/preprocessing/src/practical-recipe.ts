@@ -61,7 +61,7 @@ export function practicalFeatures(
     const known = source.values.some(Number.isNaN)
       ? source.values.filter((value) => !Number.isNaN(value))
       : source.values;
-    const rules = source.kind === "date" ? calendarRules(known) : [];
+    const rules = source.kind === "date" && !source.direction ? calendarRules(known) : [];
     if (known.length > 0 && known.length < features.rows) rules.push("gap");
     const scaled =
       varies(known, (value) => value) && !(source.kind === "date" && source.cyclesOnly)

@@ -15,6 +15,7 @@ import { type Clocks, findClocks } from "./clocks.js";
 import { readTimes } from "./dates.js";
 import { type InferredSchema, inferSchema } from "./infer-schema.js";
 import { readLabelled } from "./labelled.js";
+import { withMonotone } from "./monotone.js";
 import { findColumn } from "./names.js";
 import { readNumbers } from "./numbers.js";
 import type { NumberSchema } from "./schema.js";
@@ -36,6 +37,8 @@ export interface ColumnRoles {
   readonly numeric?: readonly string[];
   readonly dates?: readonly string[];
   readonly gaps?: readonly string[];
+  readonly increasing?: readonly string[];
+  readonly decreasing?: readonly string[];
 }
 
 /** Rows of one of the user's tables. */
@@ -85,7 +88,7 @@ export function prepare<Rules extends TargetRules>(
   }
 
   const { task, ...ofTarget } = inferTask(target);
-  const inferred = inferSchema(table, {
+  const typed = inferSchema(table, {
     exclude: [target.name, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
     categorical: named("categorical", categorical),
     text: named("text", options.text ?? []),
@@ -94,6 +97,7 @@ export function prepare<Rules extends TargetRules>(
     literal,
     gaps,
   });
+  const inferred = withMonotone(typed, table, options, task);
   const schema = ofTarget.target ? { ...inferred.schema, target: ofTarget.target } : inferred.schema;
   const read = (source: Table, weighted: boolean): KeptRows & { warnings: Warning[] } => {
     const { features, targets, kept, warnings } = readLabelled(source, task, schema);

@@ -6,6 +6,9 @@ import * as z from "zod/mini";
 /** Which unit comes first in a duration such as 3:05. */
 export type ClockLead = "hours" | "minutes";
 
+/** The way in which a number, or the probability of the second of two classes, may move. */
+export type Monotone = "increasing" | "decreasing";
+
 /** A column of quantities. */
 export type NumberSchema = {
   /** As the training table spelled it. */
@@ -26,6 +29,8 @@ export type NumberSchema = {
   readonly clock?: ClockLead;
   /** The power of two that `conform` divides by, if the values are too great or too small for an encoder. */
   readonly scale?: number;
+  /** Present if the prediction moves only that way as this column grows. */
+  readonly monotone?: Monotone;
 };
 
 /** Which comes first in a date such as 01/02/2024. */
@@ -43,6 +48,8 @@ export type DateSchema = {
   readonly high: number;
   /** The order of day and month in the training text, where it showed one. */
   readonly first?: DayOrder;
+  /** Present if the prediction moves only that way as this column grows. */
+  readonly monotone?: Monotone;
 };
 
 /** A column of labels. */
@@ -120,7 +127,12 @@ export const HUGE = 1e140;
 /** Checks a schema that was read from a file, and throws a `DataError` if it is not one. */
 export function checkSchema(value: unknown): Schema {
   const [name, texts] = [z.string(), z.array(z.string())];
-  const range = { name, low: z.number(), high: z.number() };
+  const range = {
+    name,
+    low: z.number(),
+    high: z.number(),
+    monotone: z.optional(z.enum(["increasing", "decreasing"])),
+  };
   const number = z.strictObject({
     ...range,
     kind: z.literal("number"),

@@ -29,7 +29,10 @@ export function treeFeatures(
   return features.columns.flatMap((source, column): Feature[] => {
     if (source.kind === "text") return categoryFeatures(source, column, targets, maxLevels, classes);
     const { values } = source;
-    const parts = source.kind === "date" ? calendarRules(values.filter((time) => !Number.isNaN(time))) : [];
+    const parts =
+      source.kind === "date" && !source.direction
+        ? calendarRules(values.filter((time) => !Number.isNaN(time)))
+        : [];
     const whole = raw(values).flatMap((own) =>
       source.kind !== "date" ? own : source.cyclesOnly ? [] : withLatestMerged(own, values),
     );

@@ -39,6 +39,8 @@ export interface BoostingProblem extends BoostingSettings {
   readonly bins: readonly number[];
   /** How many of the columns, at the end, are categories. */
   readonly categories: number;
+  /** For each number: 1 if a score may only rise with it, −1 if it may only fall, or 0. Not with softmax. */
+  readonly directions?: readonly number[];
   /** Numbers, or class positions. */
   readonly targets: Float64Array;
   /** For all rows. */

@@ -92,6 +92,7 @@ async function begin(
     ...{ ...settings, cells, bins, start },
     rows: train.targets.length,
     categories: bins.length - edges.length,
+    directions: train.inputs.directions,
     targets: concatenate(parts.map(({ targets }) => targets)),
     weights: concatenate(parts.map(relativeWeights)),
   };

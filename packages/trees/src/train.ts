@@ -157,7 +157,13 @@ async function fitSpread(
     const residuals = targets.map((target, row) => target - scores[row]);
     const unit = mean(residuals.map(Math.abs)) || 1;
     const roots = residuals.map((residual) => Math.sqrt(Math.abs(residual) / unit));
-    return { inputs: withScores(inputs, scores), targets: roots, weights, residuals };
+    // A direction binds the prediction, and not its spread.
+    return {
+      inputs: { ...withScores(inputs, scores), directions: undefined },
+      targets: roots,
+      weights,
+      residuals,
+    };
   });
   const patience = parts.length > 1 ? 20 : 0;
   const { forest } = await boost(parts[0], parts[1], { ...options, ...SPREAD_OPTIONS, patience }, context);

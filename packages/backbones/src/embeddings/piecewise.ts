@@ -39,7 +39,7 @@ export function piecewiseEmbedding(options: { embeddingSize: number; bins: numbe
 }
 
 /** [F, T + 1, 1]: each column's distinct quantiles. A column with fewer than others repeats its last. */
-function fitEdges(inputs: Inputs, bins: number): Parameter {
+export function fitEdges(inputs: Inputs, bins: number): Parameter {
   const columns = Array.from({ length: inputs.numericCount }, (_, column) => {
     const sorted = sortedColumn(inputs, column);
     return [
@@ -54,7 +54,7 @@ function fitEdges(inputs: Inputs, bins: number): Parameter {
 }
 
 /** t [F, T, B] for x [F, 1, B]. A bin of no width is padding, and gives 0. */
-function fill(x: Tensor, edges: Tensor): Tensor {
+export function fill(x: Tensor, edges: Tensor): Tensor {
   const [left, right] = [edges.slice(1, 0, -1), edges.slice(1, 1)];
   const steepness = left.less(right).select(tensor(1).div(right.sub(left)), 0);
   const low = left.equal(edges.slice(1, 0, 1)).select(-UNBOUNDED, 0);

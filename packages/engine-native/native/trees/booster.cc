@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "monotone.h"
+
 namespace quantab::trees {
 namespace {
 
@@ -178,6 +180,15 @@ void Booster::valueLeaves(Team& team, float* values) const {
           std::clamp(-totals[2 * i] / (totals[2 * i + 1] + problem.l2 + 1e-30), -longest, longest);
       steps[i] = step + pull * (steps[parents[node] * outputs + k] - step);
     }
+  }
+  if (problem.isMonotone) {
+    std::vector<double> weights, own;
+    for (Index node : nodeOf) {
+      weights.push_back(totals[2 * node + 1] + problem.l2 + 1e-30);
+      own.push_back(steps[node]);
+    }
+    orderLeaves(problem, grower->forks, weights, own);
+    for (Index leaf = 0; leaf < count; leaf++) steps[nodeOf[leaf]] = own[leaf];
   }
   for (Index i = 0; i < count * outputs; i++) {
     values[i] = static_cast<float>(problem.lr * steps[nodeOf[i / outputs] * outputs + i % outputs]);

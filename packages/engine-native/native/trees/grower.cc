@@ -171,7 +171,7 @@ void Grower::fill(Siblings siblings, Index begin, Index end) {
   for (Index i = from; i < to; i++) larger[i] -= smaller[i];
 }
 
-// Splits a leaf, unless a side would be too small, as one of a symmetric tree's may be.
+// Splits a leaf, unless a side would be too small or on the wrong side, as one of a symmetric tree's may be.
 void Grower::divide(Index leaf, const Split& split, std::vector<Siblings>& pending) {
   const Index column = columns[split.place], channels = problem.channels;
   const int bins = problem.bins[column];
@@ -195,6 +195,8 @@ void Grower::divide(Index leaf, const Split& split, std::vector<Siblings>& pendi
     fork = sendLeft(true);
   }
   if (problem.symmetric && !search->allows(left, leaves[leaf].totals)) return;
+  const int direction = problem.symmetric && fork.rule < bins - 1 ? problem.directions[column] : 0;
+  if (direction && search->opposes(direction, left[0], leaves[leaf].totals[0])) return;
 
   Leaf& own = leaves[leaf];
   own.depth++;

@@ -67,6 +67,9 @@ Problem::Problem(const std::vector<double>& settings, std::vector<std::uint8_t> 
 
   for (Index column = 0; column < columns; column++) {
     bins.push_back(static_cast<int>(within(givenBins[column], 1, isCategory(column) ? mostCodes : mostBins)));
+    const Index most = isCategory(column) || outputs > 1 ? 0 : 1;
+    directions.push_back(static_cast<int>(whole(-most, most)));
+    isMonotone |= directions.back() != 0;
   }
   // These bounds keep every gradient finite in float32.
   const bool classifies = loss == Loss::logistic || loss == Loss::softmax;

@@ -19,13 +19,13 @@ struct Problem {
           std::vector<double> start);
 
   std::vector<std::uint8_t> cells;  // [allRows, columns]
-  std::vector<int> bins;
+  std::vector<int> bins, directions;
   std::vector<double> targets, weights, start;
   Index allRows, columns, outputs;
 
   Loss loss;
   Index rows, categories, channels, seed, leaves, depth, leafRows, categoryRows, treeColumns, nodeColumns;
-  bool symmetric, randomThresholds;
+  bool symmetric, randomThresholds, isMonotone = false;
   double level, lr, jitter, l2, leafHessian, pathSmoothing, categorySmoothing, rowShare;
 
   bool isCategory(Index column) const { return column >= columns - categories; }

@@ -14,6 +14,7 @@ struct Order {
   int size = 0;
   std::uint8_t bins[mostBins];
   std::uint32_t rare = 0;
+  int direction = 0;
 };
 
 // Sorts the frequent codes by their smoothed mean gradient, in the channel where those differ most.
@@ -52,7 +53,7 @@ void sortCodes(const Search& search, const std::vector<Histogram>& leaves, int c
 
 // Adds to `gains[i]` what the leaf gains if `left` and the first i + 1 bins go left:
 // Σ over channels of G_left² / (H_left + λ) + G_right² / (H_right + λ) − G² / (H + λ).
-template <bool scalar>
+template <bool scalar, bool directed = false>
 void addGains(const Search& search, const Histogram& leaf, const Order& order, const Totals& start, double l2,
               double* __restrict gains) {
   const Packing packing = search.packing;
@@ -87,6 +88,9 @@ void addGains(const Search& search, const Histogram& leaf, const Order& order, c
       }
       gain = leftHessian >= leafHessian && hessian - leftHessian >= leafHessian ? parts - whole : 0;
     }
+    // After the last bin only gaps go right, and they have no order.
+    if (directed && i + 1 < order.size && search.opposes(order.direction, left[0], (*leaf.totals)[0]))
+      continue;
     gains[i] += gain;
   }
 }
@@ -110,6 +114,7 @@ Split Search::best(const std::vector<Histogram>& leaves, Index column, Index sit
   } else {
     order.size = bins - 1;
     order.rare = 1;
+    order.direction = problem.directions[column];
     std::iota(order.bins, order.bins + order.size, 1);
   }
   const double l2 = penalties.l2 + (isCategory && order.size > fewCodes ? penalties.categorySmoothing : 0);
@@ -118,7 +123,9 @@ Split Search::best(const std::vector<Histogram>& leaves, Index column, Index sit
                                    [&](const Histogram& leaf) { return packing.count(gapsIn(leaf)[0]) > 0; });
 
   double gains[2][mostBins];  // With the gaps on the right, and on the left.
-  const auto add = problem.channels == 1 ? addGains<true> : addGains<false>;
+  const auto add = order.direction         ? addGains<true, true>
+                   : problem.channels == 1 ? addGains<true>
+                                           : addGains<false>;
   for (int side = 0; side <= hasGaps; side++) {
     std::fill_n(gains[side], order.size, 0.0);
     for (const Histogram& leaf : leaves)

@@ -33,6 +33,13 @@ struct Search {
 
   // Whether both sides have the rows and the Hessian that a leaf needs.
   bool allows(const Totals& left, const Totals& totals) const;
+
+  // Whether the step from the left side to the right goes against `direction`.
+  bool opposes(int direction, const Sums& left, const Sums& total) const {
+    const double g = packing.gradient(left), h = packing.hessian(left);
+    const double a = h + penalties.l2, b = packing.hessian(total) - h + penalties.l2;
+    return direction * (g * b - (packing.gradient(total) - g) * a) < 0;
+  }
 };
 
 }  // namespace quantab::trees

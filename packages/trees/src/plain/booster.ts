@@ -7,6 +7,7 @@ import { createPacer } from "../pacer.js";
 import { createDraws, type Draws, SITES } from "./draws.js";
 import { growTree, type Shape } from "./grower.js";
 import { createLosses } from "./losses.js";
+import { orderLeaves } from "./monotone.js";
 import type { Search } from "./search.js";
 
 /** A Newton step for a class's score is cut to this: where the Hessian nearly vanishes, it means little. */
@@ -172,5 +173,10 @@ function valueLeaves(work: Work, { leaves, forks }: Shape): Float32Array {
       steps[node][k] = step + pull * (steps[parent][k] - step);
     }
   });
-  return Float32Array.from(nodeOf.flatMap((node) => Array.from(steps[node], (step) => lr * step)));
+  let own = nodeOf.flatMap((node) => [...steps[node]]);
+  if (work.problem.directions?.some(Boolean)) {
+    const weights = nodeOf.map((node) => totals[node][1] + l2 + 1e-30);
+    own = orderLeaves(work.problem, forks, weights, own);
+  }
+  return Float32Array.from(own, (step) => lr * step);
 }

@@ -1,6 +1,15 @@
 /** Grows the shape of one tree, and sorts every row into its leaf. */
 import { SITES } from "./draws.js";
-import { allows, bestSplit, type Histogram, isCategory, type Search, type Split, sumBins } from "./search.js";
+import {
+  allows,
+  bestSplit,
+  type Histogram,
+  isCategory,
+  opposes,
+  type Search,
+  type Split,
+  sumBins,
+} from "./search.js";
 
 export interface Leaf {
   /** The rows that the tree learns from, rising. */
@@ -61,7 +70,7 @@ export function growTree(search: Search, sums: Float64Array, bag: Int32Array, re
     return best;
   };
 
-  /** Gives the two sides; or none if one would be too small, as one of a symmetric tree's may be. */
+  /** Gives the two sides; or none if one would be too small or on the wrong side, as one of a symmetric tree's may be. */
   const divide = (parent: Leaf, { column, rule: ordered, rare, gaps }: Split): Leaf[] => {
     const sorts = isCategory(problem, column);
     const sendLeft = (gapsLeft: boolean) => {
@@ -75,6 +84,8 @@ export function growTree(search: Search, sums: Float64Array, bag: Int32Array, re
     const { gapsLeft, rule, goesLeft, left } =
       gaps === "unseen" && 2 * learnt.left[0] > parent.bag.length ? sendLeft(true) : learnt;
     if (problem.symmetric && !allows(search, left, parent.totals)) return [];
+    const direction = problem.symmetric && rule < bins[column] - 1 && problem.directions?.[column];
+    if (direction && opposes(search, direction, left, parent.totals)) return [];
 
     const table = new Uint8Array(bins[column]).map((_, bin) => +goesLeft(bin));
     const [bags, rests] = [parent.bag, parent.rest].map((rows) =>

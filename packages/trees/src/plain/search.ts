@@ -64,6 +64,16 @@ export function allows({ problem, leafHessian }: Search, left: Float64Array, tot
   return Math.min(left[0], totals[0] - left[0]) >= problem.leafRows && Math.min(own, rest) >= leafHessian;
 }
 
+/** Whether the step from the left side to the right goes against `direction`. */
+export function opposes(
+  { l2 }: Search,
+  direction: number,
+  left: Float64Array,
+  totals: Float64Array,
+): boolean {
+  return direction * (left[1] * (totals[2] - left[2] + l2) - (totals[1] - left[1]) * (left[2] + l2)) < 0;
+}
+
 /** The one split that gains most over all of `leaves`. It draws at `site` and the site after. */
 export function bestSplit(
   search: Search,
@@ -88,7 +98,7 @@ export function bestSplit(
         leaf,
         order,
         gaps[i].map((sum) => side * sum),
-        l2,
+        { l2, direction: problem.directions?.[column] ?? 0 },
         gains,
       );
     return gains;
@@ -156,7 +166,7 @@ function addGains(
   { bins, totals }: Histogram,
   order: readonly number[],
   left: Float64Array,
-  l2: number,
+  { l2, direction }: { l2: number; direction: number },
   gains: Float64Array,
 ): void {
   const width = totals.length;
@@ -176,6 +186,8 @@ function addGains(
       }
       gain = allows(search, left, totals) ? parts - whole : 0;
     }
+    // After the last bin only gaps go right, and they have no order.
+    if (direction && position + 1 < order.length && opposes(search, direction, left, totals)) continue;
     gains[position] += gain;
   }
 }
