@@ -16,5 +16,6 @@ export {
   traceWeights,
   type WeightedNetwork,
 } from "./network.js";
+export { roundToStep } from "./rounding.js";
 export { describeSearch, flawOfSearch } from "./search.js";
 export { unitOf, weightedMean } from "./statistics.js";

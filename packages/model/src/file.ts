@@ -18,8 +18,9 @@ import { checkSchema, type Schema } from "@quantab/preprocessing";
 import crc from "crc-32/crc32.js";
 import * as z from "zod/mini";
 import type { GapEffects } from "./gaps.js";
+import { packTensors, unpackTensors } from "./packing.js";
 import type { PluginVersion } from "./plugins.js";
-import { readHeader, readTensors, writeSafetensors } from "./safetensors.js";
+import { type FileTensors, readHeader, readTensors, writeSafetensors } from "./safetensors.js";
 import type { Summary } from "./summary.js";
 import { type Aliases, byFolder, withoutRepeats, withRepeats } from "./tensor-names.js";
 
@@ -39,6 +40,8 @@ export interface Ensemble extends Partial<Omit<Part, "share">> {
   /** Whether the blend stops at zero. */
   readonly nonNegative?: boolean;
   readonly plugins?: readonly PluginVersion[];
+  /** Whether its numbers are rounded, so that a file packs them. */
+  readonly packed?: boolean;
   readonly tensors: HostTensors;
 }
 
@@ -59,7 +62,10 @@ export function partsOf({ parts, estimator, state = null, tensors }: Ensemble): 
 }
 
 export function writeModel({ tensors: all, ...description }: Contents): Uint8Array {
-  const { tensors, aliases } = description.parts ? withoutRepeats(all) : { tensors: all, aliases: undefined };
+  const { tensors: own, aliases } = description.parts
+    ? withoutRepeats(all)
+    : { tensors: all, aliases: undefined };
+  const tensors = description.packed ? packTensors(own) : own;
   const model = JSON.stringify({ ...description, aliases });
   const checksum = checksumOf(model, tensors);
   return writeSafetensors(tensors, {
@@ -87,7 +93,7 @@ export function readModel(bytes: Uint8Array): Contents {
   if (checksumOf(model, tensors) !== checksum) throw damaged("its checksum does not match");
   return checked(() => {
     const { aliases, ...description } = parseDescription(JSON.parse(model));
-    return { ...description, tensors: withRepeats(tensors, aliases) };
+    return { ...description, tensors: withRepeats(unpackTensors(tensors), aliases) };
   });
 }
 
@@ -124,7 +130,7 @@ function asModelError<Result>(read: () => Result): Result {
 }
 
 /** CRC-32 of the description, then of each tensor's name, type, shape and bytes. It finds accidents, not forgeries. */
-function checksumOf(model: string, tensors: HostTensors): string {
+function checksumOf(model: string, tensors: FileTensors): string {
   let sum = crc.str(model);
   for (const name of Object.keys(tensors).sort()) {
     const { shape, data } = tensors[name];
@@ -157,6 +163,7 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> & { aliases?
           .check(z.minLength(1)),
       ),
       aliases: z.optional(z.record(text, text)),
+      packed: z.optional(z.boolean()),
       nonNegative: z.optional(z.boolean()),
       plugins: z.optional(z.array(z.strictObject({ kind: text, name: text, version: text }))),
       calibration: z.optional(

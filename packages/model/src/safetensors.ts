@@ -4,14 +4,20 @@
  *
  * @module
  */
-import { DataError, type HostTensors } from "@quantab/core";
+import { DataError } from "@quantab/core";
+import type { HostTensor } from "@quantab/tensor";
 import { sizeOf } from "@quantab/tensor/internal";
 import * as z from "zod/mini";
 
 /** The largest header, as in the format's own reader. */
 const MOST_HEADER_BYTES = 100_000_000;
 
-const ARRAYS = { F32: Float32Array, F64: Float64Array, I32: Int32Array };
+const ARRAYS = { F32: Float32Array, F64: Float64Array, I32: Int32Array, U8: Uint8Array };
+
+/** Tensors by name, as a file holds them. */
+export type FileTensors = Readonly<
+  Record<string, { readonly shape: readonly number[]; readonly data: HostTensor["data"] | Uint8Array }>
+>;
 
 /** What the header says of one tensor. */
 export interface TensorEntry {
@@ -80,8 +86,8 @@ export function readHeader(bytes: Uint8Array, fileSize: number = bytes.length): 
   return { metadata, tensors };
 }
 
-/** Copies out every tensor of a whole file. They must be float32, float64 or int32. */
-export function readTensors(bytes: Uint8Array, { tensors }: Header): HostTensors {
+/** Copies out every tensor of a whole file. They must be float32, float64, int32 or bytes. */
+export function readTensors(bytes: Uint8Array, { tensors }: Header): FileTensors {
   const read = [...tensors].map(([name, { dtype, shape, start, end }]) => {
     const Values = Object.hasOwn(ARRAYS, dtype) ? ARRAYS[dtype as keyof typeof ARRAYS] : undefined;
     if (!Values || sizeOf(shape) * Values.BYTES_PER_ELEMENT !== end - start) {
@@ -93,7 +99,7 @@ export function readTensors(bytes: Uint8Array, { tensors }: Header): HostTensors
 }
 
 /** A whole file. */
-export function writeSafetensors(tensors: HostTensors, metadata: Header["metadata"]): Uint8Array {
+export function writeSafetensors(tensors: FileTensors, metadata: Header["metadata"]): Uint8Array {
   let size = 0;
   const entries = Object.entries(tensors).map(([name, { shape, data }]) => {
     const dtype = Object.entries(ARRAYS).find(([, Values]) => data instanceof Values)?.[0];

@@ -1,1 +1,2 @@
+export { compactTrees } from "./compact.js";
 export { servedTrees } from "./served.js";

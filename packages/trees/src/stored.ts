@@ -3,6 +3,7 @@ import { type HostTensors, type Json, KNOT_LEVELS, type Stored } from "@quantab/
 import type { TargetScale } from "@quantab/preprocessing/internal";
 import * as z from "zod/mini";
 import { damagedTrees, type Forest } from "./forest.js";
+import { loosenForks, type TightForks } from "./tight-forks.js";
 
 export interface Trees {
   readonly encoder: Stored;
@@ -16,11 +17,15 @@ export interface Trees {
   readonly spread?: { readonly forest: Forest; readonly quantiles: readonly number[] };
 }
 
-const ARRAYS = { start: Float64Array, sizes: Int32Array, forks: Int32Array, values: Float32Array };
+/** A stored forest has its forks as they are, or tightened. */
+type StoredForest = Forest | (Omit<Forest, "forks"> & TightForks);
 
-export function storeTrees({ encoder, forest, classes, target, factor, spread }: Trees): Stored {
-  const ofForest = (folder: string, arrays: Forest) =>
-    Object.entries(arrays).map(([name, data]) => [`${folder}/${name}`, { shape: [data.length], data }]);
+export function storeTrees(
+  { encoder, forest, classes, target, factor, spread }: Trees,
+  formOf = (own: Forest): StoredForest => own,
+): Stored {
+  const ofForest = (folder: string, own: Forest) =>
+    Object.entries(formOf(own)).map(([name, data]) => [`${folder}/${name}`, { shape: [data.length], data }]);
   const state = {
     rounds: forest.sizes.length,
     classes,
@@ -64,13 +69,23 @@ export function readTrees({ state, tensors }: Stored): Trees {
 }
 
 function readForest(tensors: HostTensors, outputs: number): Forest {
-  const arrays = Object.entries(ARRAYS).map(([name, Values]) => {
+  const take = <Values>(name: string, Type: new (length: number) => Values): Values => {
     // By name, since the arrays may come from another realm.
-    if (tensors[name]?.data.constructor.name !== Values.name) throw damagedTrees();
-    return [name, tensors[name].data];
-  });
-  if (tensors.start.data.length !== outputs) throw damagedTrees();
-  return Object.fromEntries(arrays);
+    if (tensors[name]?.data.constructor.name !== Type.name) throw damagedTrees();
+    return tensors[name].data as Values;
+  };
+  const whole = (name: string): Int32Array => take(name, Int32Array);
+  const start = take("start", Float64Array);
+  if (start.length !== outputs) throw damagedTrees();
+  const forks = tensors.forks
+    ? whole("forks")
+    : loosenForks({
+        skips: whole("skips"),
+        moves: whole("moves"),
+        columns: whole("columns"),
+        rules: whole("rules"),
+      });
+  return { start, sizes: whole("sizes"), forks, values: take("values", Float32Array) };
 }
 
 function inside(folder: string, tensors: HostTensors): HostTensors {
