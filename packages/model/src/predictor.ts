@@ -123,6 +123,6 @@ function openNetworks(
   for (const { network, weights, encoder } of networks.members) {
     checked(() => traceForward(network, weights, layouts[encoder], 1));
   }
-  const plain = networkPredictor(networks, referenceEngine());
+  const plain = networkPredictor(networks, referenceEngine({ frozen: true }));
   return engine ? { ...networkPredictor(networks, engine), estimate: plain.estimate } : plain;
 }

@@ -3,6 +3,7 @@ import { composites, loops, orthogonalising } from "../fixtures/composites.js";
 import { assertClose, describeCase, exactEngine, runCase, trace } from "../fixtures/harness.js";
 import { primitives } from "../fixtures/primitives.js";
 import { engineChecks } from "../fixtures/suite.js";
+import { input, variable } from "../internal.js";
 import { sizeOf } from "../shape.js";
 import { referenceEngine } from "./engine.js";
 
@@ -39,6 +40,21 @@ describe("in float64, agrees with plain loops and closed forms on", () => {
 
 describe("in float32", () => {
   for (const check of engineChecks(referenceEngine())) test(check.name, check.run);
+});
+
+test("a frozen engine gives each record of variables its own result, whatever ran before", () => {
+  const engine = referenceEngine({ frozen: true });
+  const [x, w] = [input("x", [1, 2]), variable("w", [2, 1])];
+  const program = engine.compile({ outputs: [x.matmul(w.mul(w).add(1)), w.neg()] });
+  const [first, second] = [Float32Array.of(1, 2), Float32Array.of(3, 0)].map((data) => ({
+    w: engine.upload({ shape: [2, 1], data }),
+  }));
+  const run = (variables, ...values) =>
+    program.runSync({ variables, inputs: { x: Float32Array.from(values) } }).flatMap((own) => [...own]);
+  // By hand: w² + 1 is (2, 5) for the first, and (10, 1) for the second.
+  expect(run(first, 1, 1)).toEqual([7, -1, -2]);
+  expect(run(second, 1, 1)).toEqual([11, -3, -0]);
+  expect(run(first, 0, 2)).toEqual([10, -1, -2]);
 });
 
 test("the suite's comparison refuses a near miss, NaN and a short result", () => {

@@ -13,10 +13,24 @@ export type Allocate = (dtype: DataType, size: number) => Values;
 
 type Source = Instruction & { op: "input" | "variable" };
 
-/** One step. It gives every instruction's values; only those of the graph's results outlive their last use. */
-export type Interpreter = (read: (source: Source) => Values) => readonly Values[];
+/**
+ * One step. It gives the values of the outputs and then of the updates, which last until the next. A frozen graph
+ * keeps in `settled` what depends on no input, and computes that again only for another list.
+ */
+export type Interpreter = (read: (source: Source) => Values, settled?: Values[]) => Values[];
 
-export function interpret({ instructions, outputs, updates }: Graph, allocate: Allocate): Interpreter {
+interface Task {
+  readonly position: number;
+  readonly kernel: Kernel;
+  readonly reads: readonly number[];
+  readonly operands: Values[];
+}
+
+export function interpret(
+  { instructions, outputs, updates }: Graph,
+  allocate: Allocate,
+  frozen = false,
+): Interpreter {
   // A view has no buffer of its own, and keeps its owner's alive.
   const owners: number[] = [];
   const lastUse: number[] = [];
@@ -24,45 +38,60 @@ export function interpret({ instructions, outputs, updates }: Graph, allocate: A
     owners[i] = op === "reshape" || op === "after" ? owners[inputs[0]] : i;
     for (const input of inputs) lastUse[owners[input]] = i;
   });
-  for (const result of [...outputs, ...updates.map(({ value }) => value)]) lastUse[owners[result]] = Infinity;
+  const results = [...outputs, ...updates.map(({ value }) => value)].map((result) => owners[result]);
+  for (const result of results) lastUse[result] = Infinity;
 
   const values: Values[] = [];
-  const sources: [number, Source][] = [];
-  const tasks: { kernel: Kernel; out: Values; reads: number[]; operands: Values[] }[] = [];
+  const sources: number[] = [];
+  const [once, always]: Task[][] = [[], []];
+  const varies: boolean[] = [];
   const pools = new Map<string, Values[]>();
-  const poolOf: Values[][] = [];
+  const poolOf: (Values[] | undefined)[] = [];
   instructions.forEach((instruction, i) => {
-    if (owners[i] === i) {
-      const [dtype, size] = [instruction.dtype, sizeOf(instruction.shape)];
-      if (instruction.op === "input" || instruction.op === "variable") sources.push([i, instruction]);
-      else if (instruction.op === "constant") {
-        values[i] = allocate(dtype, size);
-        values[i].set(instruction.data);
-      } else {
-        poolOf[i] = pools.get(dtype + size) ?? [];
-        pools.set(dtype + size, poolOf[i]);
-        values[i] = poolOf[i].pop() ?? allocate(dtype, size);
-        const shapes = instruction.inputs.map((input) => instructions[input].shape);
-        const reads = instruction.inputs.map((input) => owners[input]);
-        const kernel =
-          instruction.op === "loop"
-            ? loop(instruction.body, instruction.limit, allocate)
-            : referenceKernel(instruction, shapes);
-        tasks.push({ kernel, out: values[i], reads, operands: [] });
+    const { op, dtype, shape } = instruction;
+    const reads = instruction.inputs.map((input) => owners[input]);
+    varies[i] = !frozen || op === "input" || reads.some((owner) => varies[owner]);
+    if (op === "input" || op === "variable") sources.push(i);
+    else if (op === "constant") {
+      values[i] = allocate(dtype, sizeOf(shape));
+      values[i].set(instruction.data);
+    } else if (owners[i] === i) {
+      const shapes = instruction.inputs.map((input) => instructions[input].shape);
+      const kernel =
+        op === "loop"
+          ? loop(instruction.body, instruction.limit, allocate)
+          : referenceKernel(instruction, shapes);
+      (varies[i] ? always : once).push({ position: i, kernel, reads, operands: [] });
+      if (varies[i]) {
+        const pool = pools.get(dtype + sizeOf(shape)) ?? [];
+        pools.set(dtype + sizeOf(shape), pool);
+        poolOf[i] = pool;
+        values[i] = pool.pop() ?? allocate(dtype, sizeOf(shape));
       }
     }
-    for (const owner of new Set(instruction.inputs.map((input) => owners[input]))) {
-      if (lastUse[owner] === i) poolOf[owner]?.push(values[owner]);
+    for (const owner of reads) {
+      if (lastUse[owner] !== i) continue;
+      poolOf[owner]?.push(values[owner]);
+      // An operand may be read twice, and must be freed once.
+      poolOf[owner] = undefined;
     }
   });
 
-  return (read) => {
-    for (const [i, source] of sources) values[i] = read(source);
-    for (const { kernel, out, reads, operands } of tasks) {
-      for (let i = 0; i < reads.length; i++) operands[i] = values[reads[i]];
-      kernel(out, operands);
-    }
-    return owners.map((owner) => values[owner]);
+  const run = ({ position, kernel, reads, operands }: Task): void => {
+    for (let i = 0; i < reads.length; i++) operands[i] = values[reads[i]];
+    kernel(values[position], operands);
+  };
+  return (read, settled = []) => {
+    for (const i of sources) values[i] = read(instructions[i] as Source);
+    once.forEach((task, i) => {
+      const { dtype, shape } = instructions[task.position];
+      values[task.position] = settled[i] ?? allocate(dtype, sizeOf(shape));
+      if (settled[i]) return;
+      run(task);
+      settled[i] = values[task.position];
+    });
+    always.forEach(run);
+    return results.map((result) => values[result]);
   };
 }
 
@@ -114,13 +143,12 @@ function random(site: number): Kernel {
 
 function loop(body: Graph, limit: number, allocate: Allocate): Kernel {
   const round = interpret(body, allocate);
-  const [next, done] = body.outputs;
   return (carried, operands) => {
     carried.set(operands[0]);
     for (let i = 0, finished = false; i < limit && !finished; i++) {
-      const values = round(({ name }) => (name === "0" ? carried : operands[Number(name)]));
-      finished = values[done][0] !== 0;
-      carried.set(values[next]);
+      const [next, done] = round(({ name }) => (name === "0" ? carried : operands[Number(name)]));
+      finished = done[0] !== 0;
+      carried.set(next);
     }
   };
 }
