@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency: site
 
@@ -16,7 +17,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/setup
-      - run: pnpm site
+      - id: pages
+        uses: actions/configure-pages@v5
+      - run: pnpm site --base "$BASE/"
+        env:
+          BASE: ${{ steps.pages.outputs.base_path }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/site
