@@ -198,6 +198,15 @@ importers:
         specifier: 4.22.0
         version: 4.22.0
 
+  packages/engine-wasm:
+    dependencies:
+      '@quantab/engine-native':
+        specifier: workspace:*
+        version: link:../engine-native
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/ensembles:
     dependencies:
       '@quantab/core':
@@ -425,6 +434,9 @@ importers:
       '@quantab/engine-tfjs':
         specifier: workspace:*
         version: link:../engine-tfjs
+      '@quantab/engine-wasm':
+        specifier: workspace:*
+        version: link:../engine-wasm
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../evaluation

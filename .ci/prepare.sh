@@ -7,6 +7,8 @@ pnpm() { npx -y pnpm@10 "$@"; }
 
 step "Install"
 pnpm install --frozen-lockfile
+EMXX="$(.ci/setup-conda-tool.sh emscripten)/em++"
+export EMXX
 .ci/setup-redis.sh
 .ci/setup-browser.sh
 .ci/setup-tfjs.sh

@@ -9,6 +9,7 @@ import ts from "typescript";
 const ROWS = [
   ["tensor"],
   ["engine-native", "engine-tfjs"],
+  ["engine-wasm"],
   ["core"],
   ["objectives", "adaqr", "backbones", "optimizers"],
   ["datasets", "preprocessing", "ensembles"],

@@ -34,6 +34,8 @@ void freeAligned(void* memory) { std::free(memory); }
 #endif
 
 float* allocate(Index size) {
+  // On WebAssembly, a size in bytes has only 32 bits.
+  if (static_cast<std::uint64_t>(size) > SIZE_MAX / sizeof(float)) throw std::bad_alloc();
   void* memory = allocateAligned(size > 0 ? size * sizeof(float) : cacheLine);
   if (!memory) throw std::bad_alloc();
   return static_cast<float*>(memory);

@@ -58,7 +58,7 @@ export interface NetworkPredictor extends Predictor {
 export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPredictor {
   const { members, encoders } = ensemble;
   // The other engines compute on this thread or an operation at a time, and would gain nothing by sorting or queuing.
-  const isNative = engine.name === "native";
+  const hasKernels = ["native", "wasm"].includes(engine.name);
   const residents = new Map<WeightedNetwork, Record<string, Resident>>();
   const programs = new Map<Network, Map<string, Compiled>>(
     members.map(({ network }) => [network, new Map()]),
@@ -81,7 +81,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
     if (known) return known;
     const { point, context } = traceForward(network, weights, inputs, batch);
     const distribution = spread ? network.objective.distribution?.(context) : undefined;
-    const reader = distribution && knotReader(distribution, batch > 1 && isNative);
+    const reader = distribution && knotReader(distribution, batch > 1 && hasKernels);
     const noise =
       spread && network.logShift === undefined ? network.objective.noiseVariance?.(context) : undefined;
     const outputs = [point, ...(noise ? [noise.mean(0)] : []), ...(reader?.outputs ?? [])];
@@ -151,7 +151,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
         const own = Promise.all([program.run(run), added.at(-1)]).then(([outputs]) => add(outputs));
         // A failure reaches the caller through the last of them.
         own.catch(() => {});
-        if (added.push(own) > (isNative ? RUNS_A_THREAD * engine.threads : 0)) await added.shift();
+        if (added.push(own) > (hasKernels ? RUNS_A_THREAD * engine.threads : 0)) await added.shift();
       }
       await added.at(-1);
       return estimateOf(totals);

@@ -3,7 +3,14 @@ import { UsageError, unknownName, type Warning } from "@quantab/core";
 import { type Engine, referenceEngine } from "@quantab/tensor/internal";
 
 /** Every engine's name, installed or not. */
-export const ENGINE_NAMES = ["native", "reference", "tfjs-node-gpu", "tfjs-webgpu", "tfjs-wasm"] as const;
+export const ENGINE_NAMES = [
+  "native",
+  "reference",
+  "tfjs-node-gpu",
+  "tfjs-webgpu",
+  "tfjs-wasm",
+  "wasm",
+] as const;
 
 export type EngineName = (typeof ENGINE_NAMES)[number];
 
@@ -27,6 +34,7 @@ const FASTEST_FIRST: readonly EngineName[] = [
   "native",
   "tfjs-node-gpu",
   "tfjs-webgpu",
+  "wasm",
   "tfjs-wasm",
   "reference",
 ];
@@ -47,7 +55,12 @@ export async function resolveEngine(
   // The last to be tried is the reference engine, which always starts.
   const [native, { engine }] = [attempts[0], attempts.at(-1) as Started];
   if (native.engine) return { engine, warnings: [] };
-  const message = `Using ${engine.name}, since the faster native engine cannot start. ${native.reason} ${native.remedy}`;
+  const missed = attempts.flatMap((one) =>
+    !one.engine && ["native", "wasm"].includes(one.name)
+      ? `${one.name} engine cannot start. ${one.reason} ${one.remedy}`
+      : [],
+  );
+  const message = `Using ${engine.name}, since the faster ${missed.join(" The ")}`;
   return { engine, warnings: [{ code: "slow_engine", message }] };
 }
 
@@ -68,6 +81,10 @@ export async function tryEngine(name: EngineName, threads?: number): Promise<Sta
     return { name, engine: referenceEngine(), hardware: "plain TypeScript", emulated: false };
   if (name === "native") return tryNative(threads);
   try {
+    if (name === "wasm") {
+      const engine = await (await import("@quantab/engine-wasm")).createWasmEngine({ threads });
+      return { name, engine, hardware: engine.hardware, emulated: false };
+    }
     const engine = await (await import("@quantab/engine-tfjs")).createTfjsEngine(name);
     return { name, engine, hardware: engine.hardware, emulated: name !== "tfjs-wasm" && !engine.accelerated };
   } catch (error) {
