@@ -12,7 +12,12 @@ import {
   type Stored,
 } from "@quantab/core";
 import { MOST_SCORES } from "@quantab/evaluation/calibration";
-import { type Calibrations, classCalibrationSchema } from "@quantab/evaluation/tasks/internal";
+import {
+  aimSchema,
+  type Calibrations,
+  classCalibrationSchema,
+  measuresFor,
+} from "@quantab/evaluation/tasks/internal";
 import { checkSchema, type Schema } from "@quantab/preprocessing";
 // By its file: the package has only a `main` field, which a bundler for a neutral platform does not read.
 import crc from "crc-32/crc32.js";
@@ -179,6 +184,8 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> & { aliases?
         }),
       ),
       classCalibration: z.optional(z.unknown()),
+      metric: z.optional(text),
+      aim: z.optional(z.unknown()),
       gaps: z.optional(z.strictObject({ columns: z.array(z.tuple([size, size])), all: size })),
       summary: z.strictObject({
         preset: text,
@@ -198,6 +205,8 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> & { aliases?
     })
     .parse(json);
   z.optional(classCalibrationSchema(description.classes?.length ?? 0)).parse(description.classCalibration);
+  z.optional(aimSchema(description.classes?.length ?? 1)).parse(description.aim);
+  z.optional(z.enum(Object.keys(measuresFor(description.classes)))).parse(description.metric);
   const { columns } = checkSchema(description.schema);
   if (description.gaps && description.gaps.columns.length !== columns.length)
     throw new RangeError("The gaps do not fit the schema.");

@@ -85,6 +85,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     time,
     group,
     task,
+    metric,
     sheet,
     encoding,
     seed = 0,
@@ -122,6 +123,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
     time,
     group,
     task,
+    metric,
   };
   const fitWith = (
     chosen: Config,

@@ -50,6 +50,7 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
     refit: flags.refit ?? file.refit,
     precision: (flags.precision as Configuration["precision"]) ?? file.precision,
     seed: flags.seed ?? file.seed,
+    metric: flags.metric as FitOptions["metric"],
     task: flags.task as FitOptions["task"],
     plugins: await loadPlugins(flags.plugin),
     // The limit counts from the start of the process.

@@ -38,6 +38,7 @@ export interface FitFlags extends ModelFlags, TableFlags {
   readonly time?: string;
   readonly group?: string;
   readonly task?: string;
+  readonly metric?: string;
   readonly refit?: boolean;
   readonly precision?: string;
   readonly views?: number;
@@ -117,6 +118,10 @@ export function addFitFlags(command: Command): Command {
     .requiredOption("--out <model>", "the model file to write")
     .option("--val <file>", "rows for stopping, selecting and calibrating (default: hold out folds)")
     .option("--preset <name>", "fast, default, best, or paper for the published protocol")
+    .option(
+      "--metric <name>",
+      "what to do well by: rmse (default), mae, mape, rmsle, poisson or tweedie; for classes log-loss (default), brier, auc, accuracy, balanced-accuracy or f1",
+    )
     .option("--time-limit <seconds>", "end by then, with the best model so far", seconds)
     .option("--categorical <a,b>", "columns that are categories, whatever they look like", names)
     .option("--text <a,b>", "columns that are text, whatever they look like", names)

@@ -2,7 +2,7 @@
 import { type PhaseCost, type Progress, type Table, UsageError, type Warning } from "@quantab/core";
 import { tableFromRows } from "@quantab/core/rows";
 import type { Example } from "@quantab/evaluation";
-import { inferTask, type LearningTask } from "@quantab/evaluation/tasks/internal";
+import { aimAt, inferTask, type LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { AnyRow, Model, Rows } from "@quantab/model";
 import { choose, type Fresh, fitModel } from "@quantab/portfolio/internal";
 import type { Embedder } from "@quantab/preprocessing";
@@ -109,6 +109,7 @@ export async function readTables<Source>(
   );
   return {
     ...prepared,
+    task: aimAt(prepared.task, options.metric, prepared, literal),
     warnings: [...train.warnings, ...(validation?.warnings ?? []), ...prepared.warnings],
   };
 }

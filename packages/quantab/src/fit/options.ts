@@ -8,7 +8,7 @@ import {
   UsageError,
   unknownName,
 } from "@quantab/core";
-import type { Rows } from "@quantab/model";
+import type { MetricName, Rows } from "@quantab/model";
 import type { Configuration, MemberChoice } from "@quantab/portfolio";
 import type { Engine } from "@quantab/tensor/internal";
 import * as z from "zod/mini";
@@ -47,6 +47,8 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly group?: string;
   /** By default, regression for a target of numbers and classification for any other. */
   readonly task?: Task;
+  /** What stopping and selection minimise, and what the point prediction aims at. By default, "rmse" or "log-loss". */
+  readonly metric?: MetricName;
   /** Plugins that the names above may refer to, beside the built-in ones. */
   readonly plugins?: readonly HasDefinition[];
   /** Where to train. By default, the fastest engine that loads. */
@@ -111,6 +113,7 @@ const OPTIONS: Record<keyof FitOptions, Rule> = {
   time: COLUMN,
   group: COLUMN,
   task: ['"regression" or "classification"', z.enum(["regression", "classification"])],
+  metric: ["a metric's name", text],
   plugins: ["a list of plugins", z.array(z.custom(isPlugin))],
   engine: ["an engine or its name", z.union([text, object])],
   threads: ["a whole number from 1 to 1024", z.int().check(z.minimum(1), z.maximum(1024))],
