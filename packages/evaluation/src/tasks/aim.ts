@@ -1,4 +1,5 @@
 /** The one step from a blended estimate to the point prediction that a metric asks for. */
+import { type Estimate, KNOT_LEVELS } from "@quantab/core";
 import * as z from "zod/mini";
 
 /**
@@ -33,4 +34,15 @@ export function aimed(values: Float64Array, aim?: Aim): Float64Array {
   const { factors, offsets, floor = -Infinity } = aim;
   const width = factors.length;
   return values.map((value, i) => Math.max(floor, factors[i % width] * value + offsets[i % width]));
+}
+
+/** For numbers. A row's knots keep their distances from its value, so that its interval moves with it. */
+export function aimedEstimate(estimate: Estimate, aim?: Aim): Estimate {
+  if (!aim) return estimate;
+  const values = aimed(estimate.values, aim);
+  const knots = estimate.knots?.map((knot, i) => {
+    const row = Math.floor(i / KNOT_LEVELS.length);
+    return knot + (values[row] - estimate.values[row]);
+  });
+  return { ...estimate, values, knots };
 }

@@ -1,7 +1,7 @@
 /** A fit of numbers under a metric other than the RMSE. */
 import { type Labelled, mean, quantileOfSorted } from "@quantab/core";
 import { weightedMean } from "@quantab/core/internal";
-import { type Aim, aimed } from "./aim.js";
+import { type Aim, aimed, aimedEstimate } from "./aim.js";
 import { isClearGain } from "./doubt.js";
 import type { NUMBER_MEASURES } from "./measures.js";
 import type { Estimand, HeldOut, LearningTask, Scoring } from "./task.js";
@@ -35,13 +35,13 @@ export function aimNumbers(task: LearningTask, train: Labelled): LearningTask {
       const start = context.nonNegative ? { ...plain, floor } : { ...plain, floor: undefined };
       // How far off the level of one period was says little of the next.
       const aim = context.periods ? start : fitAim(start, heldOut, task.error);
-      const values = aimed(estimate.values, aim);
-      const calibrated = task.calibrate({ ...heldOut, estimate: { ...estimate, values } }, context);
+      const moved = aimedEstimate(estimate, aim);
+      const calibrated = task.calibrate({ ...heldOut, estimate: moved }, context);
       const before = error(estimate.values, targets, weights);
       return {
         ...calibrated,
         stored: { ...calibrated.stored, aim },
-        errorRatio: before > 0 ? task.error(values, targets, weights) / before : 1,
+        errorRatio: before > 0 ? task.error(moved.values, targets, weights) / before : 1,
         // Only a mean is meant to add up.
         warnings: estimand.readout ? [] : calibrated.warnings,
       };
@@ -66,7 +66,7 @@ function bestConstant({ targets, weights }: Labelled, { readout, logShift, weigh
  * The factor and offset with the lowest error, by a pattern search, if they clearly beat `start`. They bring a member
  * that can only estimate a mean, such as a foundation model, near to what the metric asks for.
  */
-function fitAim(start: Aim, heldOut: HeldOut, error: Scoring["error"]): Aim {
+export function fitAim(start: Aim, heldOut: HeldOut, error: Scoring["error"]): Aim {
   const { estimate, targets } = heldOut;
   const errorOf = (aim: Aim, weights = heldOut.weights): number =>
     error(aimed(estimate.values, aim), targets, weights);

@@ -12,7 +12,7 @@ import {
 } from "../calibration.js";
 import { coverage, crps, intervalScore, mae, r2, rmse } from "../metrics.js";
 import type { RegressionScores } from "../scores.js";
-import { aimed } from "./aim.js";
+import { aimedEstimate } from "./aim.js";
 import type { LearningTask, Scoring } from "./task.js";
 
 const CRPS_LEVELS = 50;
@@ -68,7 +68,7 @@ export function regression(target: string): LearningTask {
         });
       };
       return {
-        refine: (estimate) => (aim ? { ...estimate, values: aimed(estimate.values, aim) } : estimate),
+        refine: (estimate) => aimedEstimate(estimate, aim),
         points({ values }) {
           const points: number[] = [];
           for (let row = 0; row < values.length; row++) points.push(values[row]);
