@@ -62,6 +62,9 @@ importers:
       papaparse:
         specifier: ^5.7.2
         version: 5.7.2
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
       signal-exit:
         specifier: ^4.1.0
         version: 4.1.0
@@ -313,6 +316,42 @@ importers:
         specifier: workspace:*
         version: link:../tensor
 
+  packages/onnx:
+    dependencies:
+      '@quantab/adaqr':
+        specifier: workspace:*
+        version: link:../adaqr
+      '@quantab/backbones':
+        specifier: workspace:*
+        version: link:../backbones
+      '@quantab/core':
+        specifier: workspace:*
+        version: link:../core
+      '@quantab/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
+      '@quantab/linear':
+        specifier: workspace:*
+        version: link:../linear
+      '@quantab/model':
+        specifier: workspace:*
+        version: link:../model
+      '@quantab/objectives':
+        specifier: workspace:*
+        version: link:../objectives
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
+      '@quantab/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@quantab/trees':
+        specifier: workspace:*
+        version: link:../trees
+      pbf:
+        specifier: ^5.2.1
+        version: 5.2.1
+
   packages/optimizers:
     dependencies:
       '@quantab/core':
@@ -446,6 +485,9 @@ importers:
       '@quantab/model':
         specifier: workspace:*
         version: link:../model
+      '@quantab/onnx':
+        specifier: workspace:*
+        version: link:../onnx
       '@quantab/portfolio':
         specifier: workspace:*
         version: link:../portfolio
@@ -663,6 +705,9 @@ importers:
       '@quantab/objectives':
         specifier: workspace:*
         version: link:../packages/objectives
+      '@quantab/onnx':
+        specifier: workspace:*
+        version: link:../packages/onnx
       '@quantab/optimizers':
         specifier: workspace:*
         version: link:../packages/optimizers
@@ -2262,6 +2307,10 @@ packages:
   pathe@2.0.3:
     resolution: {integrity: sha512-WUjGcAqP1gQacoQe+OBJsFA7Ld4DyXuUIjZ5cc75cLHvJ7dtNsTugphxIADwspS+AraAUePCKrSVtPLFj/F88w==}
 
+  pbf@5.2.1:
+    resolution: {integrity: sha512-5s6y6g3akGMF98eemb+3QZAWTCUHyox40TJOwcY4M1w40RvoXrfbRUVmY02RlRiEPyE6KVaM0xxfF4+4vjSJTQ==}
+    hasBin: true
+
   pend@1.2.0:
     resolution: {integrity: sha512-F3asv42UuXchdzt+xXqfW1OGlVBe+mxa2mqI0pg5yAHZPvFmY3Y6drSf/GQ1A86WgWEN9Kzh/WrgKa6iGcHXLg==}
 
@@ -2297,6 +2346,9 @@ packages:
   progress@2.0.3:
     resolution: {integrity: sha512-7PiHtLll5LdnKIMw100I+8xJXR5gW2QwWYkT6iJva0bXitZKa/XMrSbdmg3r2Xnaidz9Qumd0VPaMrZlF9V9sA==}
     engines: {node: '>=0.4.0'}
+
+  protocol-buffers-schema@3.6.1:
+    resolution: {integrity: sha512-VG2K63Igkiv9p76tk1lilczEK1cT+kCjKtkdhw1dQZV3k3IXJbd3o6Ho8b9zJZaHSnT2hKe4I+ObmX9w6m5SmQ==}
 
   proxy-agent@6.5.0:
     resolution: {integrity: sha512-TmatMXdr2KlRiA2CyDu8GqR8EjahTG3aY3nXjdzFyoZbmB8hrBsTyMezhULIXKnC0jpfjlmiZ3+EaCzoInSu/A==}
@@ -4099,6 +4151,10 @@ snapshots:
 
   pathe@2.0.3: {}
 
+  pbf@5.2.1:
+    dependencies:
+      protocol-buffers-schema: 3.6.1
+
   pend@1.2.0: {}
 
   picocolors@1.1.1: {}
@@ -4120,6 +4176,8 @@ snapshots:
   prettier@2.8.8: {}
 
   progress@2.0.3: {}
+
+  protocol-buffers-schema@3.6.1: {}
 
   proxy-agent@6.5.0:
     dependencies:

@@ -12,3 +12,4 @@ export EMXX
 .ci/setup-redis.sh
 .ci/setup-browser.sh
 .ci/setup-tfjs.sh
+.ci/setup-onnxruntime.sh

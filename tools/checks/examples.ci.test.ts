@@ -1,11 +1,12 @@
 /**
  * Runs the documentation against the built packages. Each page gets an empty folder with `quantab` on the
- * PATH, the packages importable and in `packages/`, and vega-datasets as `data/`. In page order, a block
- * fenced `sh` or `ts` is run, and one fenced `LANGUAGE file=NAME` is written to that file.
+ * PATH, the packages importable and in `packages/`, ONNX Runtime, and vega-datasets as `data/`. In page order, a
+ * block fenced `sh` or `ts` is run, and one fenced `LANGUAGE file=NAME` is written to that file.
  */
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { RUNTIME_FOLDER } from "../../packages/onnx/src/fixtures/runtime.js";
 import { listPackages, ROOT } from "../release/workspace.js";
 import { DATA, emptyFolder, run } from "./fixtures/shell.js";
 
@@ -27,6 +28,7 @@ async function runPage(page, markdown) {
     return join(cwd, name);
   };
   for (const { name, folder } of listPackages()) symlinkSync(folder, place(`node_modules/${name}`));
+  symlinkSync(RUNTIME_FOLDER, place("node_modules/onnxruntime-node"));
   symlinkSync(DATA, place("data"));
   symlinkSync(join(ROOT, "packages"), place("packages"));
   writeFileSync(place("package.json"), '{ "type": "module" }');

@@ -15,7 +15,7 @@ const ROWS = [
   ["datasets", "preprocessing", "ensembles"],
   ["evaluation", "trees", "linear", "embeddings"],
   ["training", "model"],
-  ["portfolio", "foundation"],
+  ["portfolio", "foundation", "onnx"],
   ["test-time"],
   ["study", "report", "plugin-kit"],
   ["quantab"],

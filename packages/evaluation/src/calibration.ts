@@ -57,7 +57,7 @@ const CAUTIOUS_BLEND = 0.25;
 /** A score with this many rows beyond it is trusted as much as its mirrored estimate. */
 const MIRROR_ROWS = 6;
 /** The contrast stops growing at this ratio to the typical spread, so that it cannot run away on a strange row. */
-const MOST_RATIO = 4;
+export const MOST_RATIO = 4;
 /** Drift widens the scores by at most this factor. */
 const MOST_STRETCH = 1.5;
 /** The levels by which shapes are judged, and the most rows. */

@@ -1,6 +1,7 @@
 /** What studies, reports and the command line share. No public promise: it may change in any release. */
 
 export { confusion, operatingCurve, precisionAndRecall, reliabilityCurve } from "./class-metrics.js";
+export { DOUBT, LEAST } from "./classes/scaling.js";
 export {
   answersTo,
   backbonesOf,

@@ -88,7 +88,16 @@ export function* designOf(table: Table, { terms, readers }: Layout, choices: Cho
   return { rows: table.rows, blocks };
 }
 
-export function restore(choices: Choices, { state, tensors }: Stored): (table: Table) => Steps<Estimate> {
+/** A fitted model. */
+interface Linear extends Layout {
+  readonly classes: number;
+  readonly scaling: TargetScale;
+  readonly exponent?: { readonly factor: number; readonly most: number };
+  /** [width, outputs] */
+  readonly weights: Float64Array;
+}
+
+export function readLinear({ state, tensors }: Stored): Linear {
   const scaling: z.ZodMiniType<TargetScale> = z.strictObject({
     offset: z.number(),
     scale: z.number(),
@@ -109,8 +118,13 @@ export function restore(choices: Choices, { state, tensors }: Stored): (table: T
   const [weights, K] = [Float64Array.from(tensors.weights.data), outputsOf(own.classes)];
   if (weights.length !== K * widths.reduce((total, width) => total + width, 1))
     throw new RangeError("The weights do not fit the terms.");
+  return { ...own, ...layout, weights };
+}
+
+export function restore(choices: Choices, stored: Stored): (table: Table) => Steps<Estimate> {
+  const own = readLinear(stored);
   return function* (table) {
-    const scores = multiply(yield* designOf(table, layout, choices), weights, K);
+    const scores = multiply(yield* designOf(table, own, choices), own.weights, outputsOf(own.classes));
     if (own.classes > 0) return { values: probabilitiesOf(scores, own.classes) };
     const { factor, most = Infinity } = own.exponent ?? {};
     return { values: scores.map((score) => fromScore(Math.min(score, most), own.scaling, factor)) };

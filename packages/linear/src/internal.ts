@@ -1,1 +1,2 @@
+export { readLinear } from "./declaration.js";
 export { servedLinear } from "./served.js";

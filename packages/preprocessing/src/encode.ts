@@ -41,14 +41,14 @@ function textOf({ state, tensors }: Stored): TextEncoder | undefined {
   return own === undefined ? undefined : restoreText({ state: own, tensors });
 }
 
-function placesOf({ state }: Stored): Place[] {
+export function placesOf({ state }: Stored): Place[] {
   const places = (state as { places?: Place[] } | null)?.places ?? [];
   if (!Array.isArray(places) || !places.every((place) => Array.isArray(place) && place.length === 2))
     throw damaged("preprocessing");
   return places;
 }
 
-function restoreFeatures({ state, tensors }: Stored): Feature[] {
+export function restoreFeatures({ state, tensors }: Stored): Feature[] {
   const entries = (state as { features?: Entry[] } | null)?.features;
   if (!Array.isArray(entries)) throw damaged("preprocessing");
   const starts = { value: 0, level: 0 };

@@ -4,7 +4,8 @@ import { isCode, parseNumber, tidy } from "@quantab/core/rows";
 import { parseDate } from "./parse-date.js";
 
 /** Excel's errors in any language, such as #DIV/0! and #¿NOMBRE?; LibreOffice's; and a cell too narrow to show. */
-const SHEET_ERROR = /^(#[¡¿]?\p{Lu}[\p{Lu}/0_.]+[!?]|#(N\/[BD]|NV|Н\/Д|GETTING_DATA)|Err:\d{3}|#{4,})$/u;
+export const SHEET_ERROR =
+  /^(#[¡¿]?\p{Lu}[\p{Lu}/0_.]+[!?]|#(N\/[BD]|NV|Н\/Д|GETTING_DATA)|Err:\d{3}|#{4,})$/u;
 
 /**
  * The column with a spreadsheet's errors and the user's `gaps` made blank. A number or a date among those matches by

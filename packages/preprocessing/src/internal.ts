@@ -1,14 +1,18 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
 
 export { describeClasses, holdsLabels, mentionClasses } from "./classes.js";
-export { encodeAsNeeded, layoutOf } from "./encode.js";
+export { DAY_MS } from "./dates.js";
+export { encodeAsNeeded, layoutOf, placesOf, restoreFeatures } from "./encode.js";
 export { featureFunction } from "./features.js";
+export { SHEET_ERROR } from "./gaps.js";
+export { TRUTHS } from "./label-keys.js";
 export { type LabelledRows, readLabelled } from "./labelled.js";
 export { rankDistance } from "./leaks.js";
 export { asText } from "./levels.js";
+export { parseDate } from "./parse-date.js";
 export { calendarRules } from "./practical-recipe.js";
 export { type InferredTask, type Prepared, prepare } from "./prepare.js";
-export { isWorded } from "./schema.js";
+export { isWorded, scaleOf } from "./schema.js";
 export { screen } from "./screen.js";
 export { type Block, blockOf, type Design, multiply, range } from "./sparse/design.js";
 export { logLoss, outputsOf, probabilitiesOf, squaredLoss } from "./sparse/losses.js";

@@ -13,9 +13,16 @@ export {
   lower,
   type Precision,
 } from "./graph.js";
-export type { Attributes, BinaryOp, Node, Primitive, UnaryOp } from "./node.js";
+export {
+  type Attributes,
+  type BinaryOp,
+  type Node,
+  type Primitive,
+  topologicalOrder,
+  type UnaryOp,
+} from "./node.js";
 export { input, variable } from "./operations.js";
-export { mix, uniformAt } from "./random.js";
+export { GOLDEN, mix, uniformAt } from "./random.js";
 export { referenceEngine, type SyncEngine } from "./reference/engine.js";
 export { referenceKernel } from "./reference/interpreter.js";
 export { checkRun } from "./run-check.js";

@@ -91,10 +91,13 @@ export type Node = (Primitive | Construct) & {
 };
 
 /** Every node that the roots reach through `parentsOf`, parents first. Iterative, as graphs can be deep. */
-export function topologicalOrder(roots: readonly Node[], parentsOf: (node: Node) => readonly Node[]): Node[] {
-  const order: Node[] = [];
-  const seen = new Set<Node>();
-  const stack = [{ node: undefined as Node | undefined, parents: roots, next: 0 }];
+export function topologicalOrder<Item>(
+  roots: readonly Item[],
+  parentsOf: (node: Item) => readonly Item[],
+): Item[] {
+  const order: Item[] = [];
+  const seen = new Set<Item>();
+  const stack = [{ node: undefined as Item | undefined, parents: roots, next: 0 }];
   while (stack.length > 0) {
     const top = stack[stack.length - 1];
     const parent = top.parents[top.next++];

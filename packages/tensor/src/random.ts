@@ -32,7 +32,7 @@ export function mix(value: number): number {
   return x ^ (x >>> 16);
 }
 
-const GOLDEN = 0x9e3779b9;
+export const GOLDEN = 0x9e3779b9;
 
 /** Element `position` of the draw for one key. It has 23 bits, so it is exact in float32 and never 0 or 1. */
 export function uniformAt(key: number, site: number, position: number): number {

@@ -2,7 +2,7 @@
 import type { Inputs } from "@quantab/core";
 
 /** No row's spread is below the square of this, in units of the mean residual. */
-const LEAST_ROOT = 0.1;
+export const LEAST_ROOT = 0.1;
 
 /** The spread's inputs: the first forest's score, and then that forest's own. */
 export function withScores(inputs: Inputs, scores: Float64Array): Inputs {

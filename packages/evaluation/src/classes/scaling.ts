@@ -27,7 +27,7 @@ export const DOUBT = 1e-6;
 /** The first is above 0, so that a model which is no better than chance still tells its rows apart. */
 const LEAST_FACTORS = [0.01, 0, 0];
 /** p and 1 − p are read as no less than these, so that 0 and 1 have logits. */
-const LEAST = { probability: 1e-12, complement: 1e-4 };
+export const LEAST = { probability: 1e-12, complement: 1e-4 };
 
 /** Standard deviations around the identity, and how much the prior is believed beside "no change", which has 1. */
 interface Prior {

@@ -1,6 +1,6 @@
 /** The commands that run studies, and their flags. Each loads its work only when it runs. */
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { addFitFlags, count, names } from "./flags.js";
+import { addFitFlags, count, levels, names } from "./flags.js";
 
 const STUDY = "the folder that keeps the runs; given again, it resumes";
 const QUEUE = "redis://host:port of Redis or Valkey; its password may be in QUANTAB_QUEUE_PASSWORD";
@@ -54,14 +54,19 @@ export function addStudyCommands(program: Command): void {
 
   program
     .command("export")
-    .description("write a study's records as CSV or JSON")
-    .argument("<study>", "the study's folder")
+    .description("write a model as ONNX, or a study's records as CSV or JSON")
+    .argument("<source>", "a model file, or a study's folder")
+    .addOption(
+      new Option("--quantiles <levels>", "for a model: also give these quantiles, such as 0.05,0.95")
+        .argParser(levels)
+        .conflicts(["list", "json"]),
+    )
     .addOption(
       new Option("--list <name>", "which records the CSV holds")
         .choices(["results", "ensembles", "trials", "failures"])
         .default("results"),
     )
     .addOption(new Option("--json", "write the whole study as JSON").conflicts("list"))
-    .option("--out <file>", "write here, not to standard output")
-    .action(async (study, flags) => (await import("./export.js")).runExport(study, flags));
+    .option("--out <file>", "write here, not to standard output; a model needs it")
+    .action(async (source, flags) => (await import("./export.js")).runExport(source, flags));
 }
