@@ -1,6 +1,6 @@
 /** From the blend to calibrated quantiles and probabilities, with the doubt that gaps add. */
 import { countBelow, KNOT_LEVELS, normalQuantile } from "@quantab/core";
-import type { ClassCalibration } from "@quantab/evaluation";
+import type { Aim, ClassCalibration } from "@quantab/evaluation";
 import { type Calibration, calibratedQuantiles, MOST_RATIO } from "@quantab/evaluation/calibration";
 import { DOUBT, LEAST } from "@quantab/evaluation/internal";
 import type { Contents } from "@quantab/model/internal";
@@ -20,6 +20,16 @@ export function gapDoubtOf({ gaps, zeros }: Cells, effects: Contents["gaps"]): V
     .mul(effects.columns.map(([, move]) => move))
     .reduce("Sum", [1])
     .min(effects.all);
+}
+
+/** The step by which a number, or the choice among classes, aims at the model's metric. */
+export function aimed(values: Value, aim?: Aim): Value {
+  if (!aim) return values;
+  checkKeys("aim", aim, ["factors", "offsets", "floor", "positive"]);
+  return values
+    .mul(aim.factors)
+    .add(aim.offsets)
+    .clamp(aim.floor ?? -Infinity, Infinity);
 }
 
 /** [N, levels], as `calibratedQuantiles`. */

@@ -41,7 +41,7 @@ export function readCells(schema: Schema, warnings: Warning[]): { inputs: Port[]
   checkKeys("schema", schema, ["columns", "reading", "gaps", "target"]);
   const { columns } = schema;
   const inputs = columns.map((column): Port => {
-    checkKeys("schema", column, ["name", "kind", "levels", "low", "high", "scale", ...STYLES]);
+    checkKeys("schema", column, ["name", "kind", "levels", "low", "high", "scale", "monotone", ...STYLES]);
     const value = new Value("Input", column.kind === "category" ? "string" : "double", []);
     return { name: column.name, value, width: 1, description: describe(column) };
   });

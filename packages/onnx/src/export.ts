@@ -6,7 +6,7 @@ import { taskOf } from "@quantab/evaluation/tasks/internal";
 import { type Contents, openModel, partsOf, readModel, restoreNetworks } from "@quantab/model/internal";
 import { objectives } from "@quantab/objectives";
 import { isWorded } from "@quantab/preprocessing/internal";
-import { calibratedProbabilities, gapDoubtOf, quantilesOf } from "./calibration.js";
+import { aimed, calibratedProbabilities, gapDoubtOf, quantilesOf } from "./calibration.js";
 import { type Cells, readCells } from "./cells.js";
 import { type Estimated, meanOf } from "./estimates.js";
 import { estimateLinear } from "./linear.js";
@@ -32,10 +32,10 @@ export interface OnnxFile {
   readonly warnings: Warning[];
 }
 
-const TRANSLATED = ["target", "classes", "schema", "calibration", "classCalibration", "gaps"];
+const TRANSLATED = ["target", "classes", "schema", "calibration", "classCalibration", "aim", "gaps"];
 const ENSEMBLE = ["parts", "estimator", "state", "tensors", "nonNegative"];
 /** No prediction depends on these. */
-const DESCRIPTIVE = ["summary", "plugins"];
+const DESCRIPTIVE = ["summary", "plugins", "metric", "packed"];
 
 /**
  * Turns a model file's bytes into an ONNX file, which predicts from raw columns. A model with text, a foundation
@@ -123,12 +123,15 @@ function outputsOf(
   estimate: Estimated,
   levels?: readonly number[],
 ): Port[] {
-  const { target, classes, calibration, classCalibration } = contents;
+  const { target, classes, calibration, classCalibration, aim } = contents;
   const doubt = gapDoubtOf(cells, contents.gaps);
   if (!classes) {
-    const prediction = { name: "prediction", value: estimate.values, width: 1, description: target };
+    const values = aimed(estimate.values, aim);
+    const prediction = { name: "prediction", value: values, width: 1, description: target };
     if (!levels || !calibration) return [prediction];
-    const value = quantilesOf(calibration, estimate, doubt, levels);
+    // The aim moves the prediction, and leaves the knots where they are.
+    const offsets = estimate.offsets?.add(estimate.values.sub(values));
+    const value = quantilesOf(calibration, { values, offsets }, doubt, levels);
     return [
       prediction,
       { name: "quantiles", value, width: levels.length, description: `At ${levels.join(", ")}.` },
@@ -137,7 +140,7 @@ function outputsOf(
   const probabilities = classCalibration
     ? calibratedProbabilities(classCalibration, estimate.values, doubt)
     : estimate.values;
-  const label = probabilities
+  const label = aimed(probabilities, aim)
     .apply("ArgMax", [], { axis: 1 }, "int64")
     .apply(
       "ai.onnx.ml.LabelEncoder",

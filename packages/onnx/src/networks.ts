@@ -31,6 +31,7 @@ function estimateMember(member: WeightedNetwork, encoded: Encoded, spread: boole
     "objective",
     "state",
     "logShift",
+    "readout",
     "scaling",
     "prior",
     "range",
