@@ -756,6 +756,9 @@ importers:
       tfjs-backend-webgpu:
         specifier: npm:@tensorflow/tfjs-backend-webgpu@4.22.0
         version: '@tensorflow/tfjs-backend-webgpu@4.22.0(@tensorflow/tfjs-core@4.22.0)'
+      vite:
+        specifier: ^8.0.0
+        version: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)
 
 packages:
 
