@@ -23,7 +23,7 @@ test("doctor starts all the installed backends, passes over those with no GPU, a
   });
   const emulated = { works: true, hardware: expect.stringContaining("no GPU") };
   expect(JSON.parse(stdout)).toMatchObject({
-    default: "tfjs-wasm",
-    engines: [{ works: false }, { works: true }, emulated, emulated, { works: true }],
+    default: "wasm",
+    engines: [{ works: false }, { works: true }, emulated, emulated, { works: true }, { works: true }],
   });
 });

@@ -1,7 +1,11 @@
 import { Command } from "commander";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { fit } from "./browser.js";
 import { registerDoctor } from "./cli/doctor.js";
 import { ENGINE_NAMES, resolveEngine } from "./engines.js";
+
+// As in a checkout without Emscripten. engines.ci.test.ts has the module.
+vi.mock("../../engine-wasm/prebuilds/embedded.js", () => ({ default: null }));
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -18,13 +22,29 @@ describe("resolveEngine", () => {
     });
   });
 
-  test("without the add-on, takes WebAssembly with one warning that says how to get it", async () => {
+  test("without the add-on and the module, takes TensorFlow.js with one warning that says how to get them", async () => {
     loseAddon();
     const { engine, warnings } = await resolveEngine(undefined);
     expect(engine.name).toBe("tfjs-wasm");
     expect(warnings).toEqual([
-      { code: "slow_engine", message: expect.stringMatching(/was not built.*Install GCC/) },
+      {
+        code: "slow_engine",
+        message: expect.stringMatching(/was not built.*Install GCC.*wasm engine.*Install Emscripten/),
+      },
     ]);
+  });
+
+  test("in a browser too, takes TensorFlow.js with a warning, unless the missing engine was named", async () => {
+    const rows = Array.from({ length: 40 }, (_, x) => ({ x: Math.sin(x), y: Math.sin(x) + (x % 3) }));
+    const options = { target: "y", backbone: "linear" };
+    const { engine, warnings } = await fit(rows, options);
+    expect([engine, warnings[0].message]).toEqual([
+      "tfjs-wasm",
+      expect.stringContaining("Install Emscripten"),
+    ]);
+    await expect(fit(rows, { ...options, engine: "wasm" })).rejects.toMatchObject({
+      code: "engine_unavailable",
+    });
   });
 
   test("refuses an engine that was named and is missing, or that does not exist", async () => {
@@ -64,6 +84,7 @@ describe("quantab doctor", () => {
         { name: "tfjs-node-gpu", works: false, remedy: expect.stringContaining("npm install") },
         { name: "tfjs-webgpu", works: false, remedy: expect.stringContaining("npm install") },
         { name: "tfjs-wasm", works: true, hardware: expect.stringContaining("WebAssembly") },
+        { name: "wasm", works: false, remedy: expect.stringContaining("Emscripten") },
       ],
     });
   });

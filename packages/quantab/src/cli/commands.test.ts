@@ -99,7 +99,7 @@ test("list names the plugins and engines", async () => {
   expect(names).toMatchObject({
     backbones: ["mlp", "tabm", "realmlp", "tabpack", "trees", "linear", "tabicl", "tabpfn", "tabfm"],
     optimizers: ["muon", "adamw"],
-    engines: ["native", "reference", "tfjs-node-gpu", "tfjs-webgpu", "tfjs-wasm"],
+    engines: ["native", "reference", "tfjs-node-gpu", "tfjs-webgpu", "tfjs-wasm", "wasm"],
   });
 });
 
