@@ -129,9 +129,7 @@ function outputsOf(
     const values = aimed(estimate.values, aim);
     const prediction = { name: "prediction", value: values, width: 1, description: target };
     if (!levels || !calibration) return [prediction];
-    // The aim moves the prediction, and leaves the knots where they are.
-    const offsets = estimate.offsets?.add(estimate.values.sub(values));
-    const value = quantilesOf(calibration, { values, offsets }, doubt, levels);
+    const value = quantilesOf(calibration, { ...estimate, values }, doubt, levels);
     return [
       prediction,
       { name: "quantiles", value, width: levels.length, description: `At ${levels.join(", ")}.` },

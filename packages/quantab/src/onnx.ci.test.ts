@@ -6,6 +6,7 @@ import { tableForModel } from "@quantab/core/rows";
 import { objectives } from "@quantab/objectives";
 import { toOnnx } from "@quantab/onnx";
 import { beforeAll, describe, expect, test } from "vitest";
+import { readModel, writeModel } from "../../model/src/file.js";
 import { answersOf, differences, feedsOf } from "../../onnx/src/fixtures/compare.js";
 import { runOnnx } from "../../onnx/src/fixtures/runtime.js";
 import { drawsOn } from "./fixtures/released/draws.js";
@@ -118,6 +119,36 @@ describe.for(["price", "band"])("a preset's blend over folds, for %s", (target) 
     const { bytes } = toOnnx(model.toBytes(), { quantiles: model.calibration && LEVELS });
     const [found] = await runOnnx(bytes, Object.fromEntries(none));
     expect(Object.values(found)).toEqual([[], []]);
+  });
+});
+
+describe("metrics", () => {
+  const withAim = (model, aim) => loadModel(writeModel({ ...readModel(model.toBytes()), aim }));
+
+  test.for(["mae", "mape", "rmsle", "poisson", "tweedie"])("the point under %s", async (metric) => {
+    for (const member of [network(MLP), { backbone: "trees" }])
+      await expectSame(await fitted("price", { ...member, metric }));
+  });
+
+  test("an aim moves a number and its quantiles, down to its floor", async () => {
+    const plain = await fitted("price", { backbone: "trees", metric: "mae" });
+    const model = withAim(plain, { factors: [1.2], offsets: [-3], floor: 2 });
+    expect(model.predict(probes)).toContain(2);
+    await expectSame(model);
+  });
+
+  test.for([
+    ["dear", "f1"],
+    ["band", "balanced-accuracy"],
+  ])("the label of %s under %s is not always the likeliest", async ([target, metric]) => {
+    const tuned = await fitted(target, { ...network(MLP), metric });
+    await expectSame(tuned);
+    const model = withAim(tuned, {
+      factors: tuned.classes.map((_, i) => 1 + i),
+      offsets: tuned.classes.map((_, i) => i / 10),
+    });
+    expect(model.labels(probes)).not.toEqual(withAim(tuned).labels(probes));
+    await expectSame(model);
   });
 });
 
