@@ -21,7 +21,7 @@ const ROWS = [
   ["quantab"],
 ];
 /** The built-in plugins use no door that an outside plugin lacks. */
-const PLUGINS = ROWS[3];
+const PLUGINS = ROWS.find((row) => row.includes("objectives")) ?? [];
 
 const rowOf = (name: string): number => ROWS.findIndex((row) => row.includes(name));
 
