@@ -690,6 +690,9 @@ importers:
       '@quantab/engine-tfjs':
         specifier: workspace:*
         version: link:../packages/engine-tfjs
+      '@quantab/engine-wasm':
+        specifier: workspace:*
+        version: link:../packages/engine-wasm
       '@quantab/evaluation':
         specifier: workspace:*
         version: link:../packages/evaluation

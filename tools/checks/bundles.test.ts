@@ -38,7 +38,7 @@ test("loadModel bundles for a browser in under 80 kB gzipped, with nothing left 
 test("quantab/browser bundles without Node, and leaves out only the optional WebGPU backend", async () => {
   const { files, imports } = await bundle("*", "quantab/browser");
   expect(imports).toEqual(["@tensorflow/tfjs-backend-webgpu"]);
-  expect(files.filter((file) => file.includes("engine-native"))).toEqual([]);
+  expect(files.filter((file) => /engine-native.*addon/.test(file))).toEqual([]);
   await expect(bundle("*", "@quantab/engine-native")).rejects.toThrow('Could not resolve "node:');
 });
 

@@ -5,6 +5,7 @@ import { backbones } from "@quantab/backbones";
 import { deviation } from "@quantab/core";
 import { createNativeEngine } from "@quantab/engine-native";
 import { createTfjsEngine } from "@quantab/engine-tfjs";
+import { createWasmEngine } from "@quantab/engine-wasm";
 import { loadModel } from "@quantab/model";
 import { objectives } from "@quantab/objectives";
 import { referenceEngine } from "@quantab/tensor/internal";
@@ -14,7 +15,11 @@ import { usePeers } from "../../packages/engine-tfjs/src/fixtures/peers.js";
 import { DATA } from "./fixtures/shell.js";
 
 usePeers();
-const engines = [referenceEngine(), createNativeEngine({ bfloat16: false })];
+const engines = [
+  referenceEngine(),
+  createNativeEngine({ bfloat16: false }),
+  await createWasmEngine({ integers: false }),
+];
 for (const name of ["tfjs-wasm", "tfjs-node-gpu", "tfjs-webgpu"]) engines.push(await createTfjsEngine(name));
 
 // One whole batch of the predictor, which takes any rest row by row.
@@ -112,7 +117,7 @@ describe.each(["cross-entropy", "focal", "brier"])("%s", (objective) => {
   );
 });
 
-test("the preset fast comes within 5% of the native RMSE on WebAssembly", async () => {
+test("the preset fast comes within 5% of the native RMSE on TensorFlow.js", async () => {
   const errors = [];
   for (const engine of ["native", "tfjs-wasm"]) {
     const model = await fit(join(DATA, "cars.json"), { target: "Miles_per_Gallon", preset: "fast", engine });

@@ -1,8 +1,10 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { createNativeEngine } from "@quantab/engine-native";
 import { expect, test } from "vitest";
 import { usePeers } from "../../engine-tfjs/src/fixtures/peers.js";
+import { fit as fitInBrowser } from "./browser.js";
 import { fit } from "./index.js";
 
 test("a GPU engine that is named and finds no GPU says so", async () => {
@@ -27,3 +29,28 @@ test("doctor starts all the installed backends, passes over those with no GPU, a
     engines: [{ works: false }, { works: true }, emulated, emulated, { works: true }, { works: true }],
   });
 });
+
+test.runIf(process.arch === "x64").each(["amount", "size"])(
+  "on WebAssembly, the browser's fit of %s writes the model that SSE2 does, on any number of workers",
+  async (target) => {
+    const rows = Array.from({ length: 150 }, (_, i) => {
+      const [x, z] = [Math.sin(i), Math.cos(7 * i)];
+      return {
+        x,
+        z: i % 11 ? z : null,
+        amount: 3 + x * z + Math.sin(i * i) / 4,
+        size: "SML"[Math.floor(1.5 + x)],
+      };
+    });
+    const options = { target, preset: "fast" } as const;
+    const native = await fit(rows, {
+      ...options,
+      engine: createNativeEngine({ instructionSet: "baseline" }),
+    });
+    for (const threads of [1, 3]) {
+      const model = await fitInBrowser(rows, { ...options, threads });
+      expect(model.engine).toBe("wasm");
+      expect(Buffer.compare(model.toBytes(), native.toBytes())).toBe(0);
+    }
+  },
+);

@@ -109,7 +109,11 @@ inline void multiplyBlock(const BlockProduct& product, Index, Tiles& tiles) {
 
 #else
 
+#ifdef __wasm_simd128__
+constexpr Index blockTileRows = 4;  // A runtime keeps some of the registers for itself.
+#else
 constexpr Index blockTileRows = registers == 32 ? 8 : 6;
+#endif
 
 // Rows `first` ≤ r < `end` of a block, from one strip or both. What is not multiplied counts as 0.
 template <Index first, Index end, Index strips>
