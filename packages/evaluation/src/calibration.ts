@@ -73,12 +73,14 @@ const widthOf = (knots: Float64Array, row: number): number =>
  * Learns a calibration from estimates for rows that the model did not learn from.
  *
  * @param periods If the rows were predicted ahead in time: how many each period has, in their order.
+ * @param offCentre Whether the estimate is meant to lie to one side of the targets, so that its tails are no mirror images.
  */
 export function calibrate(
   estimate: Estimate,
   targets: Float64Array,
   nonNegative: boolean,
   periods?: readonly number[],
+  offCentre = false,
 ): Calibration {
   const { values, knots } = estimate;
   const [z, curve] = [knotScores(), new Float64Array(KNOTS)];
@@ -98,8 +100,12 @@ export function calibrate(
     const scores = rows.map((target, row) =>
       size > 0 ? interpolate(drawCurve(curve, shape, estimate, row, z), z, target) : 0,
     );
-    const sorted = within ? ahead(scores, within) : scores.sort();
-    return { rows: rows.length, ...shape, scores: thin(steady(sorted)), nonNegative, holdsPrediction };
+    const middle = offCentre ? quantileOfSorted(scores.toSorted(), 0.5) : 0;
+    const centred = scores.map((score) => score - middle);
+    const kept = thin(steady(within ? ahead(centred, within) : centred.sort())).map(
+      (score) => score + middle,
+    );
+    return { rows: rows.length, ...shape, scores: kept, nonNegative, holdsPrediction };
   };
   if (!knots || !(size > 0 && typical > 1e-6 * size)) return scored(shapeOf(1), targets, periods);
   if (targets.length < ROWS_TO_CHOOSE.blend) return scored(shapeOf(CAUTIOUS_BLEND), targets, periods);

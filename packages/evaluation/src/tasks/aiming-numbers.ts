@@ -36,7 +36,9 @@ export function aimNumbers(task: LearningTask, train: Labelled): LearningTask {
       // How far off the level of one period was says little of the next.
       const aim = context.periods ? start : fitAim(start, heldOut, task.error);
       const moved = aimedEstimate(estimate, aim);
-      const calibrated = task.calibrate({ ...heldOut, estimate: moved }, context);
+      // In a period ahead, the middle of the errors is partly drift, which a refit will not have.
+      const offCentre = !!estimand.weightOf && !context.periods;
+      const calibrated = task.calibrate({ ...heldOut, estimate: moved }, { ...context, offCentre });
       const before = error(estimate.values, targets, weights);
       return {
         ...calibrated,

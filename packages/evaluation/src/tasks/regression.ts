@@ -35,8 +35,8 @@ export function regression(target: string): LearningTask {
     strata: () => undefined,
     ...NUMBER_SCORING,
     select: guardedGreedy,
-    calibrate({ estimate, targets }, { train, nonNegative, periods }) {
-      const calibration = calibrate(estimate, targets, nonNegative, periods);
+    calibrate({ estimate, targets }, { train, nonNegative, periods, offCentre }) {
+      const calibration = calibrate(estimate, targets, nonNegative, periods, offCentre);
       const first = { ...estimate, values: estimate.values.subarray(0, 3) };
       const examples = calibratedQuantiles(calibration, first, [0.05, 0.95]).map(([low, high], row) => ({
         ...{ target: targets[row], prediction: first.values[row], low, high },

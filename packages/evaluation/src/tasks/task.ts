@@ -75,6 +75,8 @@ export interface CalibrationContext {
   readonly periods?: readonly number[];
   /** Whether no target is below zero. */
   readonly nonNegative: boolean;
+  /** Whether they are meant to lie to one side of the targets, as under the MAPE. */
+  readonly offCentre?: boolean;
   /** Whether the estimates must stand as they are, as under a published protocol. */
   readonly literal: boolean;
 }
