@@ -103,21 +103,29 @@ const lookups = new WeakMap<CategorySchema, Lookup & { readonly current: boolean
 function lookupOf(schema: CategorySchema, current: boolean): Lookup {
   const cached = lookups.get(schema);
   if (cached?.current === current) return cached;
+  const { levels } = schema;
+  let byKey: Lookup["find"] | undefined;
+  const search: Lookup["find"] = (label) => {
+    byKey ??= finderByKey(levels, current);
+    return byKey(label);
+  };
+  // Most labels are spelled as their level is. Keys are slow to make, so they wait for one that is not.
+  const exact = new Map(levels.map((level, position) => [level, current ? { position } : search(level)]));
+  const find = (label: string): Match | undefined => exact.get(label) ?? search(label);
+  const lookup = { levels: [...levels, UNSEEN], find, current };
+  lookups.set(schema, lookup);
+  return lookup;
+}
+
+function finderByKey(levels: readonly string[], current: boolean): Lookup["find"] {
   const keyOf = current ? keyByDigits : keyByValue;
-  const keys = schema.levels.map(keyOf);
-  const positions = positionsOf(joinTruths(keys));
-  const nearest = current ? sameValue(schema.levels) : sameDouble(schema.levels);
-  const search = (label: string, key: LabelKey): Match | undefined => {
-    const position = positions.get(key);
+  const positions = positionsOf(joinTruths(levels.map(keyOf)));
+  const nearest = current ? sameValue(levels) : sameDouble(levels);
+  return (label) => {
+    const position = positions.get(keyOf(label));
     if (isGap(label)) return { position: (current ? position : undefined) ?? -1 };
     return position === undefined ? nearest(label) : { position };
   };
-  // Most labels are spelled as their level is, and need no key.
-  const exact = new Map(schema.levels.map((level, i) => [level, search(level, keys[i])]));
-  const find = (label: string): Match | undefined => exact.get(label) ?? search(label, keyOf(label));
-  const lookup = { levels: [...schema.levels, UNSEEN], find, current };
-  lookups.set(schema, lookup);
-  return lookup;
 }
 
 function positionsOf(keys: readonly LabelKey[]): Map<LabelKey, number> {
