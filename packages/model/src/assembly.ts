@@ -1,6 +1,7 @@
 /** Gathers what members have learnt into the parts of a model file. */
 import { type Estimator, type Plugin, type PluginSpec, type Stored, specOf } from "@quantab/core";
 import type { Networks, WeightedNetwork } from "@quantab/core/internal";
+import { compactEnsemble } from "./compact.js";
 import type { Ensemble } from "./file.js";
 import { storeNetworks } from "./networks.js";
 import { inFolder } from "./tensor-names.js";
@@ -10,8 +11,8 @@ export interface Assembly {
   /** All networks make one part, in which they share their encoders. */
   addNetworks(networks: Omit<Networks, "nonNegative">, share: number): void;
   addEstimator(estimator: Estimator, stored: Stored, share: number): void;
-  /** The ensemble, and the plugins that open it. */
-  finish(nonNegative: boolean): { ensemble: Ensemble; plugins: Plugin[] };
+  /** The ensemble, and the plugins that open it. With its error over the baseline's, it is rounded to suit that. */
+  finish(nonNegative: boolean, relativeError?: number): { ensemble: Ensemble; plugins: Plugin[] };
 }
 
 export function createAssembly(): Assembly {
@@ -35,7 +36,7 @@ export function createAssembly(): Assembly {
       others.push({ estimator: specOf(estimator), state, tensors, share });
       plugins.push(estimator);
     },
-    finish(nonNegative) {
+    finish(nonNegative, relativeError) {
       const { offset, share } = ofNetworks;
       const within = members.map((member) => ({ ...member, share: member.share / share }));
       const networks =
@@ -58,7 +59,10 @@ export function createAssembly(): Assembly {
         plugins: [...new Map(versions).values()],
         tensors: Object.fromEntries(all.flatMap(({ tensors }, i) => inFolder(`part${i}`, tensors))),
       };
-      return { ensemble, plugins };
+      return {
+        ensemble: relativeError === undefined ? ensemble : compactEnsemble(ensemble, relativeError),
+        plugins,
+      };
     },
   };
 }

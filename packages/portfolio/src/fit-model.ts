@@ -31,6 +31,7 @@ import { carryCalibration, refitAll } from "./refit.js";
 import { search } from "./search.js";
 import { select } from "./select.js";
 import { summarise } from "./summary.js";
+import { thin } from "./thin.js";
 
 /** More held-out rows than this would take time and hardly move a quantile. */
 const MOST_CALIBRATION_ROWS = 10_000;
@@ -66,25 +67,36 @@ export async function fitModel(
   const nonNegative = [train, validation].every((part) => !part?.targets.some((value) => value < 0));
   const rules = { seed, mostWeights, nonNegative: nonNegative && !literal, forward: !!prepared.times };
   const found = await search(portfolio, cut.folds, environment, (offers) => select(offers, task, rules));
-  const { candidates, offers, selection } = found;
+  const { candidates, offers } = found;
 
   options.report({ phase: "calibrating", fraction: 1 });
+  // A split in time has models of an earlier day, which serve only to choose and to calibrate.
+  const isBagged = !prepared.times && !portfolio.refits;
+  const { allowances } = portfolio;
+  const thinned = await thin(found, { ...cut.folds[0], train }, { isBagged, allowances }, environment);
+  const { selection } = thinned;
+  const chose = summarise(task, candidates, cut, offers, selection);
   const kept = offers
-    .map(({ folds }, i) => ({ folds, share: selection.shares[i] }))
+    .map(({ folds }, i) => ({ folds, share: selection.shares[i], portions: thinned.portions[i] }))
     .filter(({ share }) => share > 0);
   const reached = [...kept[0].folds.keys()];
 
-  /** The selected members' refits, or else their models from some folds, which count equally. */
+  /** The selected members' refits, or else their models from some folds, which count equally unless they are to be served. */
   const assemble = (
     folds: readonly number[],
     refits: readonly (AddTo | undefined)[] = [],
+    served = false,
   ): { ensemble: Ensemble; predictor: EnsemblePredictor } => {
     const assembly = createAssembly();
     for (const [i, offer] of kept.entries()) {
       const models = refits[i] ? [refits[i]] : folds.map((fold) => offer.folds[fold].addTo);
-      for (const addTo of models) addTo(assembly, offer.share / models.length);
+      const shares = served && isBagged ? offer.portions : models.map(() => offer.share / models.length);
+      for (const [j, addTo] of models.entries()) if (shares[j] > 0) addTo(assembly, shares[j]);
     }
-    const { ensemble, plugins } = assembly.finish(nonNegative && !literal);
+    const { ensemble, plugins } = assembly.finish(
+      nonNegative && !literal,
+      allowances && selection.error / chose.baselineError,
+    );
     return {
       ensemble,
       predictor: openEnsemble(ensemble, schema, { plugins, engine, embedder: options.embedder }),
@@ -122,7 +134,9 @@ export async function fitModel(
           environment,
         )
       : { refits: [], warnings: [] };
-  let [refits, { stored }] = [offered, calibrated];
+  let refits = offered;
+  // The folds that are left may give wider or narrower quantiles than all did.
+  let stored = thinned.estimates ? calibrated.forRefit(...thinned.estimates) : calibrated.stored;
   if (offered.some(Boolean) && samples.length > 0) {
     const { predictor } = assemble([0], offered);
     const estimate = await predictor
@@ -132,11 +146,9 @@ export async function fitModel(
     if (carried) stored = carried;
     else refits = [];
   }
-  // A split in time has models of an earlier day, which serve only to choose and to calibrate.
-  const { ensemble, predictor } = assemble(prepared.times ? [0] : reached, refits);
+  const { ensemble, predictor } = assemble(prepared.times ? [0] : reached, refits, true);
   const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
   const gaps = await measureGaps(train, task, signal?.aborted ? undefined : probe);
-  const chose = summarise(task, candidates, cut, offers, selection);
   const cutShort = found.cutShort || !!signal?.aborted;
   const cause =
     signal?.aborted && signal.reason?.name !== "TimeoutError" ? "a request to stop" : "its time limit";

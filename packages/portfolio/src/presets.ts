@@ -2,6 +2,7 @@
 import { adaqr } from "@quantab/adaqr";
 import { mlp } from "@quantab/backbones";
 import { createGenerator, mean, type Task } from "@quantab/core";
+import type { Allowance } from "@quantab/ensembles/internal";
 import type { LearningTask } from "@quantab/evaluation/tasks/internal";
 import { crossEntropy } from "@quantab/objectives";
 import { muon } from "@quantab/optimizers";
@@ -30,6 +31,8 @@ export interface Portfolio {
   readonly folds: number;
   /** The model drops its lightest members until it has no more weights than this, or only one member. */
   readonly mostWeights: number;
+  /** With these the model is thinned and rounded. It is kept whole where the user or a paper has named its members. */
+  readonly allowances?: readonly Allowance[];
   /** Whether estimates stand as a published method gives them, with no stop at zero and no scaling of probabilities. */
   readonly literal: boolean;
   /** Whether the selected members learn again from all rows. */
@@ -101,6 +104,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
     more: budget.searches && entries.includes("preset") ? own.more : undefined,
     folds: folded ?? (times ? budget.forwardSplits : 1),
     ...{ mostWeights: members ? Infinity : budget.mostWeights, literal: isPaper, refits },
+    allowances: members || estimator ? undefined : budget.allowances,
   };
 }
 

@@ -19,6 +19,8 @@ export interface Selection {
   readonly error: number;
   /** The error of any reduced values for the held-out rows, fold after fold. */
   errorOf(reduced: Float64Array): number;
+  /** The same with other shares. */
+  under(shares: number[]): Selection;
 }
 
 interface Rules {
@@ -49,8 +51,12 @@ export function select(offers: readonly Offer[], task: LearningTask, rules: Rule
       );
     shares = prune(shares, sizes, mostWeights);
   }
-  const blended = blend(each, shares).map((value) => (nonNegative ? Math.max(0, value) : value));
-  return { shares, errors: each.map(errorOf), error: errorOf(blended), errorOf };
+  const errors = each.map(errorOf);
+  const under = (own: number[]): Selection => {
+    const blended = blend(each, own).map((value) => (nonNegative ? Math.max(0, value) : value));
+    return { shares: own, errors, error: errorOf(blended), errorOf, under };
+  };
+  return under(shares);
 }
 
 /** Weights under which each period counts the same, however much harder one was than another. */
