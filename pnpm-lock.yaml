@@ -714,6 +714,9 @@ importers:
       '@quantab/optimizers':
         specifier: workspace:*
         version: link:../packages/optimizers
+      '@quantab/portfolio':
+        specifier: workspace:*
+        version: link:../packages/portfolio
       '@quantab/preprocessing':
         specifier: workspace:*
         version: link:../packages/preprocessing
