@@ -20,6 +20,7 @@ import {
 } from "@quantab/evaluation/tasks/internal";
 import { checkSchema, type Schema } from "@quantab/preprocessing";
 // By its file: the package has only a `main` field, which a bundler for a neutral platform does not read.
+import { type Profile, profileSchema } from "@quantab/preprocessing/internal";
 import crc from "crc-32/crc32.js";
 import * as z from "zod/mini";
 import type { GapEffects } from "./gaps.js";
@@ -56,6 +57,7 @@ export interface Contents extends Ensemble, Calibrations {
   readonly classes?: readonly string[];
   readonly schema: Schema;
   readonly gaps?: GapEffects;
+  readonly profile?: Profile;
   readonly summary: Summary;
 }
 
@@ -187,6 +189,7 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> & { aliases?
       metric: z.optional(text),
       aim: z.optional(z.unknown()),
       gaps: z.optional(z.strictObject({ columns: z.array(z.tuple([size, size])), all: size })),
+      profile: z.optional(z.unknown()),
       summary: z.strictObject({
         preset: text,
         seed: number,
@@ -208,6 +211,7 @@ function parseDescription(json: unknown): Omit<Contents, "tensors"> & { aliases?
   z.optional(aimSchema(description.classes?.length ?? 1)).parse(description.aim);
   z.optional(z.enum(Object.keys(measuresFor(description.classes)))).parse(description.metric);
   const { columns } = checkSchema(description.schema);
+  z.optional(profileSchema(columns.length)).parse(description.profile);
   if (description.gaps && description.gaps.columns.length !== columns.length)
     throw new RangeError("The gaps do not fit the schema.");
   return json as Omit<Contents, "tensors">;

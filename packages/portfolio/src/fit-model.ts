@@ -22,7 +22,7 @@ import {
   measureGaps,
   openEnsemble,
 } from "@quantab/model/internal";
-import type { Prepared } from "@quantab/preprocessing/internal";
+import { describeColumns, type Prepared } from "@quantab/preprocessing/internal";
 import type { Chosen } from "./choices.js";
 import { cutFolds } from "./folds.js";
 import type { AddTo, FitEnvironment, FoldRows } from "./member.js";
@@ -75,6 +75,7 @@ export async function fitModel(
   const { allowances } = portfolio;
   const thinned = await thin(found, { ...cut.folds[0], train }, { isBagged, allowances }, environment);
   const { selection } = thinned;
+  const profile = describeColumns(train, schema, prepared.clocks);
   const chose = summarise(task, candidates, cut, offers, selection);
   const kept = offers
     .map(({ folds }, i) => ({ folds, share: selection.shares[i], portions: thinned.portions[i] }))
@@ -175,7 +176,10 @@ export async function fitModel(
   const ofError =
     summary.validationError > summary.baselineError ? [{ code: "no_better_than_baseline", message }] : [];
   return {
-    model: createModel({ target, classes, schema, ...ensemble, ...stored, gaps, summary }, predictor),
+    model: createModel(
+      { target, classes, schema, ...ensemble, ...stored, gaps, profile, summary },
+      predictor,
+    ),
     warnings: [...found.warnings, ...ofRefit, ...ofMembers, ...ofError, ...calibrated.warnings],
     cutShort,
     examples: calibrated.examples,

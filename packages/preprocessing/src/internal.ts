@@ -12,6 +12,15 @@ export { asText } from "./levels.js";
 export { parseDate } from "./parse-date.js";
 export { calendarRules } from "./practical-recipe.js";
 export { type InferredTask, type Prepared, prepare } from "./prepare.js";
+export { describeColumns } from "./profile/describe.js";
+export {
+  BACKGROUND_ROWS,
+  type ColumnProfile,
+  type Profile,
+  profileSchema,
+  sizesOf,
+  tally,
+} from "./profile/profile.js";
 export { isWorded, scaleOf } from "./schema.js";
 export { screen } from "./screen.js";
 export { type Block, blockOf, type Design, multiply, range } from "./sparse/design.js";
