@@ -540,6 +540,9 @@ importers:
       '@quantab/model':
         specifier: workspace:*
         version: link:../model
+      '@quantab/preprocessing':
+        specifier: workspace:*
+        version: link:../preprocessing
       linkedom:
         specifier: ^0.18.12
         version: 0.18.15

@@ -5,6 +5,8 @@
  */
 
 export type { Aim, ClassOutcome, ClassScores, MetricName, RegressionScores } from "@quantab/evaluation";
+export type { ContributionOptions, Contributions } from "./contributions.js";
+export type { ColumnDrift, Drift, DriftChange, DriftShare } from "./drift.js";
 export type { GroupScores } from "./groups.js";
 export type { Explanation, Importance } from "./importance.js";
 export { loadModel } from "./load.js";

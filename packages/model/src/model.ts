@@ -13,12 +13,20 @@ import type { Aim, ClassCalibration, MetricName, Scored } from "@quantab/evaluat
 import type { Calibration } from "@quantab/evaluation/calibration";
 import { type Question, taskOf } from "@quantab/evaluation/tasks/internal";
 import { conform, findColumn, type Schema } from "@quantab/preprocessing";
-import { type LabelledRows, readLabelled } from "@quantab/preprocessing/internal";
+import { type LabelledRows, type Profile, readLabelled } from "@quantab/preprocessing/internal";
+import {
+  type ContributionOptions,
+  type Contributions,
+  contributionsOf,
+  type Probing,
+} from "./contributions.js";
+import { type Drift, driftOf } from "./drift.js";
 import { type Contents, writeModel } from "./file.js";
 import { gapWarnings, withGaps } from "./gaps.js";
 import { type GroupScores, scoreGroups } from "./groups.js";
 import { type Explanation, permutationImportance } from "./importance.js";
 import type { EnsemblePredictor } from "./predictor.js";
+import { recalibrate } from "./recalibrate.js";
 import type { Summary } from "./summary.js";
 
 /** A record with any keys. */
@@ -40,6 +48,8 @@ export interface Prediction<Label extends string = string> {
   readonly probabilities?: number[][];
   /** For each row, its set at the level that was asked for. */
   readonly sets?: Label[][];
+  /** For each row, what each column contributes, if that was asked for. */
+  readonly contributions?: Contributions[];
   /** Unseen categories, values far out of range, and levels that the calibration cannot support. */
   readonly warnings: Warning[];
 }
@@ -50,13 +60,18 @@ export interface PredictOptions {
   readonly quantiles?: readonly number[];
   /** A level, such as 0.9. */
   readonly sets?: number;
+  /** Whether to explain each row, as `contributions` does. */
+  readonly contributions?: boolean | ContributionOptions;
 }
 
 /** The parts of a prediction that are certain once they are asked for. */
 type Answered<Asked, Label> = (Asked extends { readonly quantiles: readonly number[] }
   ? { readonly quantiles: number[][] }
   : unknown) &
-  (Asked extends { readonly sets: number } ? { readonly sets: Label[][] } : unknown);
+  (Asked extends { readonly sets: number } ? { readonly sets: Label[][] } : unknown) &
+  (Asked extends { readonly contributions: true | object }
+    ? { readonly contributions: Contributions[] }
+    : unknown);
 
 /** What `evaluate` finds. */
 export interface Evaluation extends Scored {
@@ -103,6 +118,8 @@ export interface Model<Input = AnyRow, Label extends string = string> {
   sets(rows: Rows<Input>, level: number): Label[][];
   /** Each row's noise variance as the objective estimates it, uncalibrated. Only AdaQR and its like have one. */
   noiseVariance(rows: Rows<Input>): number[] | undefined;
+  /** For each row, the Shapley value of each column. With `base` they sum to the prediction, or to a class's probability. */
+  contributions(rows: Rows<Input>, options?: ContributionOptions<Label>): Contributions[];
   /** Predicts on the model's engine, without blocking where that allows it, and also returns warnings. */
   predictAsync<Asked extends PredictOptions>(
     rows: Rows<Input>,
@@ -115,6 +132,10 @@ export interface Model<Input = AnyRow, Label extends string = string> {
   evaluate(rows: Rows<Input>, options?: { readonly by?: string }): Promise<Evaluation>;
   /** How much the error on rows that have the target grows when each column is shuffled. */
   explain(rows: Rows<Input>, options?: { readonly seed?: number }): Promise<Explanation>;
+  /** Which columns differ from training by enough to matter and, if the rows have the target, the bias and coverage. */
+  drift(rows: Rows<Input>, options?: { readonly ignore?: readonly string[] }): Promise<Drift>;
+  /** A new model of the same members, calibrated on recent rows with the target. Its `warnings` are about those. */
+  recalibrate(rows: Rows<Input>): Promise<Model<Input, Label>>;
   /** The model file. */
   toBytes(): Uint8Array;
 }
@@ -142,6 +163,24 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
   const estimateFeatures = async (features: Table, spread: boolean): Promise<Estimate> =>
     features.rows === 0 ? nothing : finish(await predictor.estimateAsync(features, { spread }), features);
 
+  const profiled = (): Contents & { readonly profile: Profile } => {
+    const { profile } = contents;
+    if (profile) return { ...contents, profile };
+    const message =
+      "This model was stored without the summary of its columns that contributions and drift need. Fit it again.";
+    throw new UsageError(message, { code: "no_profile" });
+  };
+  const probing = (
+    features: Table,
+    found: Estimate,
+    options: ContributionOptions,
+  ): Probing<Contributions[]> => contributionsOf(features, found, { ...profiled(), answers }, options);
+  const contributionsAsync = async (steps: Probing<Contributions[]>): Promise<Contributions[]> => {
+    let step = steps.next();
+    while (!step.done) step = steps.next(await estimateFeatures(step.value, false));
+    return step.value;
+  };
+
   const ask = <Answer>(question: Question<Answer>, rows: Rows): Answer[] => question.of(estimate(rows, true));
 
   return {
@@ -165,7 +204,17 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       const { noiseVariance } = estimate(rows, true);
       return noiseVariance && Array.from(noiseVariance);
     },
-    async predictAsync(rows, { quantiles: levels, sets: level, ...others }: PredictOptions = {}) {
+    contributions(rows, options = {}) {
+      const steps = probing(conform(tableOf(rows), schema).table, estimate(rows, false), options);
+      let step = steps.next();
+      while (!step.done)
+        step = steps.next(finish(predictor.estimate(step.value, { spread: false, quick: true }), step.value));
+      return step.value;
+    },
+    async predictAsync(
+      rows,
+      { quantiles: levels, sets: level, contributions, ...others }: PredictOptions = {},
+    ) {
       const quantiles = levels && answers.quantiles(levels);
       const sets = level === undefined ? undefined : answers.sets(level);
       const table = tableOf(rows);
@@ -177,8 +226,13 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
         ...(quantiles && { quantiles: quantiles.of(found) }),
         ...answers.extras(found),
         ...(sets && { sets: sets.of(found) }),
+        ...(contributions && {
+          contributions: await contributionsAsync(
+            probing(features, found, contributions === true ? {} : contributions),
+          ),
+        }),
         warnings: [
-          ...unknownOptions(others, ["quantiles", "sets"]),
+          ...unknownOptions(others, ["quantiles", "sets", "contributions"]),
           ...warnings,
           ...gapWarnings(features, gaps, (row) => row + (table.firstRow ?? 0)),
           ...(found.warnings ?? []),
@@ -207,6 +261,23 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
         task.error(task.reduce((await estimateFeatures(features, false)).values, targets), targets);
       const found = await permutationImportance(readLabelled(tableOf(rows), task, schema), errorOf, seed);
       return { ...found, warnings: [...unknownOptions(others, ["seed"]), ...found.warnings] };
+    },
+    async drift(rows, { ignore = [], ...others } = {}) {
+      const found = await driftOf(
+        tableOf(rows),
+        profiled(),
+        task,
+        (own) => estimateFeatures(own, true),
+        ignore,
+      );
+      return { ...found, warnings: [...unknownOptions(others, ["ignore"]), ...found.warnings] };
+    },
+    async recalibrate(rows) {
+      const recent = readLabelled(tableOf(rows), task, schema);
+      const blend = async (features: Table): Promise<Estimate> =>
+        finite(await predictor.estimateAsync(features, { spread: true }), features);
+      const fresh = await recalibrate(contents, task, recent, blend);
+      return { ...createModel(fresh.contents, predictor), warnings: fresh.warnings };
     },
   };
 }

@@ -8,6 +8,7 @@ import {
   type PluginSpec,
   type Predictor,
   type Stored,
+  type Table,
   UsageError,
   type Warning,
 } from "@quantab/core";
@@ -43,10 +44,12 @@ export interface LoadOptions {
 export interface EnsemblePredictor extends Predictor {
   /** About its plugins. */
   readonly warnings: Warning[];
+  /** With `quick`, networks run on the engine if that can block, and their last bits may depend on it. */
+  estimate(table: Table, wanted: { readonly spread: boolean; readonly quick?: boolean }): Estimate;
   dispose(): void;
 }
 
-type PartPredictor = Predictor & { dispose?(): void };
+type PartPredictor = Omit<EnsemblePredictor, "warnings" | "dispose"> & { dispose?(): void };
 
 export function openEnsemble(ensemble: Ensemble, schema: Schema, options: LoadOptions): EnsemblePredictor {
   const known = [
@@ -124,5 +127,11 @@ function openNetworks(
     checked(() => traceForward(network, weights, layouts[encoder], 1));
   }
   const plain = networkPredictor(networks, referenceEngine({ frozen: true }));
-  return engine ? { ...networkPredictor(networks, engine), estimate: plain.estimate } : plain;
+  if (!engine) return plain;
+  const fast = networkPredictor(networks, engine);
+  const blocks = ["native", "wasm"].includes(engine.name);
+  return {
+    ...fast,
+    estimate: (table, wanted) => (wanted.quick && blocks ? fast : plain).estimate(table, wanted),
+  };
 }

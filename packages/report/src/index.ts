@@ -7,6 +7,8 @@
 export type { Analysis } from "@quantab/evaluation/comparison";
 export type { Cost } from "./cost.js";
 export type { Samples } from "./curves.js";
+export { renderDrift } from "./drift.js";
+export type { ColumnEffect, Effects } from "./effects.js";
 export type { ColumnImportance } from "./importances.js";
 export type { Member, MemberSummary } from "./learning.js";
 export { type Figures, type ModelReport, renderModel } from "./model.js";

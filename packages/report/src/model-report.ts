@@ -5,6 +5,7 @@ import { aimed, describeMetric, measuresFor, taskOf } from "@quantab/evaluation/
 import type { Model } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
 import { classPredictions } from "./classes.js";
+import { effectsOf } from "./effects-report.js";
 import type { Figures, ModelReport } from "./model.js";
 import type { ClassPredictions, NumericPredictions } from "./prediction-data.js";
 
@@ -63,6 +64,7 @@ export async function modelReportOf(
           "In the 90% set": percent(scores.setCoverage90),
           "Labels in it": scores.setSize90 ?? "–",
         };
+  const effects = await effectsOf(model, rows);
   const predictions = await PREDICTIONS[task](model, rows, targets);
   return {
     ...report,
@@ -71,6 +73,7 @@ export async function modelReportOf(
       figures: { Rows: scores.rows, ...figures, ...chosenFigure(model, scores, figures) },
       predictions,
       importances,
+      effects,
     },
     warnings: [...data.warnings, ...warnings],
   };

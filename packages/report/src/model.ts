@@ -1,4 +1,5 @@
 import type { Warning } from "@quantab/core";
+import { type Effects, effectsBody } from "./effects.js";
 import { amount } from "./format.js";
 import { type Content, html } from "./html.js";
 import { type ColumnImportance, importancesBody } from "./importances.js";
@@ -36,6 +37,8 @@ export interface ModelReport {
     readonly predictions: NumericPredictions | ClassPredictions;
     /** Its columns. */
     readonly importances: readonly ColumnImportance[];
+    /** The contributions in some of its rows. */
+    readonly effects?: Effects;
   };
   /** From the fit, and from reading the table. */
   readonly warnings?: readonly Warning[];
@@ -50,6 +53,7 @@ export function renderModel(report: ModelReport): string {
   return page(title, html`<p>${description.join(" ")}</p>${warningList(warnings)}`, [
     data && { title: `On ${data.name}`, body: [factList(data.figures), predictionsBody(data.predictions)] },
     data && data.importances.length > 0 && { title: "Importances", body: importancesBody(data.importances) },
+    data?.effects && { title: "Contributions", body: effectsBody(data.effects) },
     heldOut && {
       title: "Held out in the fit",
       body: html`<p>The fit made its choices on these rows, so new ones may score worse.</p>
@@ -60,7 +64,7 @@ ${factList(heldOut)}`,
   ]);
 }
 
-function factList(figures: Figures): Content {
+export function factList(figures: Figures): Content {
   const facts = Object.entries(figures).map(
     ([label, value]) =>
       html`<div><dt>${label}</dt><dd>${typeof value === "number" ? amount(value) : value}</dd></div>`,

@@ -8,21 +8,23 @@ import { ChunkWarnings } from "./chunk-warnings.js";
 export interface Asked {
   readonly quantiles?: readonly number[];
   readonly sets?: number;
+  readonly contributions?: boolean;
 }
 
 /** A chunk's prediction, and its rows' kept cells if any column is kept. */
 type Answered = Prediction & { readonly kept: readonly (readonly KeptCell[])[] };
 
 export function columnsOf(
-  { classes = [] }: Model,
+  { classes = [], schema }: Model,
   keep: readonly string[],
-  { quantiles = [], sets }: Asked,
+  { quantiles = [], sets, contributions }: Asked,
 ): string[] {
   const own = [
     "prediction",
     ...classes.map((label) => `p_${label}`),
     ...quantiles.map((level) => `q${level}`),
     ...(sets === undefined ? [] : [`set${sets}`]),
+    ...(contributions ? ["base", ...schema.columns.map(({ name }) => `c_${name}`)] : []),
   ];
   const column = keep.find((name) => own.includes(name));
   if (column === undefined) return [...keep, ...own];
@@ -36,12 +38,12 @@ export function columnsOf(
 export async function* predictions(
   model: Model,
   chunks: Chunks,
-  { quantiles, sets }: Asked,
+  { quantiles, sets, contributions }: Asked,
   warnings: Warning[],
 ): AsyncGenerator<Answered> {
   const ofModel = new ChunkWarnings();
   for await (const { kept, ...chunk } of chunks) {
-    const answer = await model.predictAsync(chunk, { quantiles, sets });
+    const answer = await model.predictAsync(chunk, { quantiles, sets, contributions });
     ofModel.add(answer.warnings, chunk.firstRow + chunk.rows);
     yield { ...answer, kept };
   }
@@ -49,7 +51,7 @@ export async function* predictions(
 }
 
 export async function* rowsOf(answers: AsyncIterable<Answered>): AsyncGenerator<(KeptCell | number)[][]> {
-  for await (const { kept, predictions, labels, probabilities, quantiles, sets } of answers) {
+  for await (const { kept, predictions, labels, probabilities, quantiles, sets, contributions } of answers) {
     yield predictions.map((value, row) => {
       const rest = (probabilities ?? quantiles)?.[row] ?? [];
       // A spread would take three times the memory.
@@ -57,6 +59,7 @@ export async function* rowsOf(answers: AsyncIterable<Answered>): AsyncGenerator<
       cells[0] = labels ? labels[row] : value;
       for (let i = 0; i < rest.length; i++) cells[1 + i] = rest[i];
       if (sets) cells.push(sets[row].map((label) => label.replace(/[\\|]/g, "\\$&")).join("|"));
+      if (contributions) cells.push(...Object.values(contributions[row]));
       return kept.length > 0 ? [...kept[row], ...cells] : cells;
     });
   }

@@ -38,7 +38,9 @@ export async function checkOutputsOf(command: Command): Promise<void> {
     const { checkpointsOf } = await import("./checkpoints.js");
     inputs.push(...(await checkpointsOf(command.args[0], command.opts().checkpoint)));
   }
-  if (out !== undefined) await checkOutput(out, inputs);
+  // `recalibrate` has read its model whole before it replaces the file.
+  const replaceable = command.name() === "recalibrate" ? 1 : 0;
+  if (out !== undefined) await checkOutput(out, inputs.slice(replaceable));
   if (stdout && appends && (await isAmong(stdout, inputs))) {
     throw new UsageError("Cannot write to standard output: it is also an input.", { code: "bad_output" });
   }

@@ -8,6 +8,7 @@ import { chunksOf } from "./chunks.js";
 import type { ModelFlags, TableFlags } from "./flags.js";
 import { oneAhead } from "./one-ahead.js";
 import { printWarnings } from "./print.js";
+import { inSlices } from "./slices.js";
 
 interface PredictFlags extends ModelFlags, TableFlags, Asked {
   readonly keep?: readonly string[];
@@ -35,8 +36,9 @@ export async function runPredict(path: string, data: string, flags: PredictFlags
   // Imported only now, so that a large file is being read meanwhile.
   const model = await (await import("./open.js")).openModelFile(path, flags);
   const names = columnsOf(model, keep, flags);
+  const pieces = flags.contributions ? inSlices(chunks) : chunks;
   // While the engine's threads work on a chunk, this one writes the chunk before and reads the chunk after.
-  const answers = oneAhead(predictions(model, oneAhead(chunks), flags, warnings), { sourceFirst: true });
+  const answers = oneAhead(predictions(model, oneAhead(pieces), flags, warnings), { sourceFirst: true });
   const parts = formatRecords(format, names, rowsOf(answers));
   if (out !== undefined) await writeParts(out, parts);
   else for await (const text of parts) if (!process.stdout.write(text)) await once(process.stdout, "drain");

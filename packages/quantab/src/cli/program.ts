@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { registerAnalyse } from "./analyse.js";
 import { registerDoctor } from "./doctor.js";
 import { addFitFlags, addModelFlags, addPluginFlag, level, levels, names, whole } from "./flags.js";
+import { addMonitorCommands } from "./monitor-commands.js";
 import { registerRank } from "./rank.js";
 import { registerReport } from "./report.js";
 import { addStudyCommands } from "./study-commands.js";
@@ -25,6 +26,7 @@ export function createProgram(): Command {
       "for classes: also write the labels that hold the truth at this level, such as 0.9",
       level,
     )
+    .option("--contributions", "also write what each column adds to the prediction, and the base")
     .option("--keep <a,b>", "copy these columns, as they were written, in front of the prediction", names)
     .option("--out <file>", "a .csv, .tsv, .json or .jsonl file (default: CSV on standard output)")
     .action(async (model, data, flags) => (await import("./predict.js")).runPredict(model, data, flags));
@@ -40,6 +42,8 @@ export function createProgram(): Command {
     .option("--seed <n>", "decides the shuffles", whole)
     .option("--json", "print JSON")
     .action(async (model, data, flags) => (await import("./evaluate.js")).runExplain(model, data, flags));
+
+  addMonitorCommands(program);
 
   program
     .command("inspect")

@@ -1,0 +1,24 @@
+/** What a model stores once recent rows have shown how far it is off. */
+import { calibrate } from "../calibration.js";
+import { calibrateClasses } from "../classes/calibration.js";
+import { aimedEstimate } from "./aim.js";
+import { fitAim } from "./aiming-numbers.js";
+import { frequencies } from "./classification.js";
+import type { Calibrations, HeldOut, LearningTask } from "./task.js";
+
+/** `recent` has the members' own blend, so that nothing piles up from one recalibration to the next. */
+export function recalibrated(task: LearningTask, stored: Calibrations, recent: HeldOut): Calibrations {
+  const { estimate, targets } = recent;
+  if (task.classes) {
+    const width = task.classes.length;
+    const classCalibration = calibrateClasses(estimate.values, targets, width);
+    if (!stored.aim || stored.metric !== "balanced-accuracy") return { classCalibration };
+    // That aim undoes the classes' frequencies, which the probabilities now take from these rows.
+    const factors = Array.from(frequencies(recent, width), (share) => 1 / share);
+    return { classCalibration, aim: { ...stored.aim, factors } };
+  }
+  const nonNegative = !!stored.calibration?.nonNegative && targets.every((target) => target >= 0);
+  const floor = nonNegative ? (stored.aim?.floor ?? 0) : undefined;
+  const aim = fitAim({ factors: [1], offsets: [0], ...stored.aim, floor }, recent, task.error);
+  return { aim, calibration: calibrate(aimedEstimate(estimate, aim), targets, nonNegative) };
+}

@@ -1,0 +1,43 @@
+/** The same members, with the calibration that recent rows call for. */
+import { DataError, type Estimate, type Table, type Warning } from "@quantab/core";
+import { type LearningTask, recalibrated } from "@quantab/evaluation/tasks/internal";
+import type { LabelledRows } from "@quantab/preprocessing/internal";
+import type { Contents } from "./file.js";
+import { inFolder } from "./tensor-names.js";
+
+/** With fewer than `least`, a 90% interval would rest on a row or two. With fewer than `sound`, it is rough. */
+const ROWS = { least: 30, sound: 200 };
+const NOTE = "Recalibrated on";
+
+/** `estimate` gives the members' blend for the rows, before any calibration. */
+export async function recalibrate(
+  contents: Contents,
+  task: LearningTask,
+  { features, targets, warnings }: LabelledRows,
+  estimate: (features: Table) => Promise<Estimate>,
+): Promise<{ contents: Contents; warnings: Warning[] }> {
+  const count = task.classes ? targets.filter((label) => label >= 0).length : targets.length;
+  const few = { code: "too_few_rows", count };
+  if (count < ROWS.least)
+    throw new DataError(
+      `Recalibrating needs at least ${ROWS.least} rows with a target, and there are ${count}.`,
+      few,
+    );
+  const error = (2 * Math.sqrt((0.9 * 0.1) / count)).toFixed(2);
+  const message = `With ${count} rows, a coverage of 0.9 may be off by ${error}. Give ${ROWS.sound} or more if you can.`;
+
+  // Format 1 has no place for all that a calibration may now hold.
+  const { estimator, state = null, summary, ...rest } = contents;
+  const single = !rest.parts && {
+    parts: [{ estimator, state, share: 1 }],
+    tensors: Object.fromEntries(inFolder("part0", rest.tensors)),
+  };
+  const notes = [...summary.notes.filter((note) => !note.startsWith(NOTE)), `${NOTE} ${count} recent rows.`];
+  return {
+    contents: {
+      ...{ ...rest, ...single, summary: { ...summary, notes } },
+      ...recalibrated(task, contents, { estimate: await estimate(features), targets }),
+    },
+    warnings: count < ROWS.sound ? [...warnings, { code: few.code, message, details: { count } }] : warnings,
+  };
+}
