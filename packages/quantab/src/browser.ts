@@ -3,9 +3,9 @@
  *
  * @module
  */
-import { UsageError, unknownName } from "@quantab/core";
+import { UsageError } from "@quantab/core";
 import type { AnyRow, Rows } from "@quantab/model";
-import { type Engine, referenceEngine } from "@quantab/tensor/internal";
+import { browserEngine } from "./browser-engine.js";
 import { type FreshModel, fitOn, type Platform, readRows } from "./fit/fit.js";
 import type { FitOptions } from "./fit/options.js";
 import type { Checked, Features, IfOpen, Names } from "./fit/typed.js";
@@ -15,33 +15,8 @@ const BROWSER: Platform<Rows> = {
   embedder() {
     throw new UsageError('The option "textModel" needs Node.', { code: "bad_option", option: "textModel" });
   },
-  async startEngine({ engine, threads }) {
-    if (typeof engine === "object") return { engine, warnings: [] };
-    if (engine !== undefined) return { engine: await named(engine, threads), warnings: [] };
-    try {
-      return { engine: await named("wasm", threads), warnings: [] };
-    } catch (error) {
-      const message = `Using the slower tfjs-wasm. ${(error as Error).message}`;
-      return { engine: await named("tfjs-wasm"), warnings: [{ code: "slow_engine", message }] };
-    }
-  },
+  startEngine: browserEngine,
 };
-
-async function named(name: string, threads?: number): Promise<Engine> {
-  if (name === "reference") return referenceEngine();
-  if (name === "tfjs-wasm" || name === "tfjs-webgpu")
-    return (await import("@quantab/engine-tfjs")).createTfjsEngine(name);
-  if (name !== "wasm")
-    throw unknownName("browser engine", name, ["wasm", "tfjs-wasm", "tfjs-webgpu", "reference"]);
-  return (await import("@quantab/engine-wasm"))
-    .createWasmEngine({ threads })
-    .catch(({ message, remedy = "" }) => {
-      throw new UsageError(`The wasm engine cannot start. ${message} ${remedy}`.trim(), {
-        code: "engine_unavailable",
-        name,
-      });
-    });
-}
 
 /** Fits a model to rows, by default on WebAssembly. Call it in a Web Worker, and save it with `toBytes`. */
 export function fit<

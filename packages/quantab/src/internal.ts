@@ -1,4 +1,5 @@
 /** The steps and words of the commands that the playground shares. Nothing needs Node. No public promise. */
+export { browserEngine } from "./browser-engine.js";
 export { columnsOf, predictions, rowsOf } from "./cli/answers.js";
 export { describeClasses, describeDropped, SEEN, TITLES } from "./cli/describe.js";
 export { figure } from "./cli/print.js";
