@@ -60,7 +60,7 @@ export function interpret(
       const kernel =
         op === "loop"
           ? loop(instruction.body, instruction.limit, allocate)
-          : referenceKernel(instruction, shapes);
+          : referenceKernel(instruction, shapes, !varies[reads[1]]);
       (varies[i] ? always : once).push({ position: i, kernel, reads, operands: [] });
       if (varies[i]) {
         const pool = pools.get(dtype + sizeOf(shape)) ?? [];
@@ -95,8 +95,11 @@ export function interpret(
   };
 }
 
-/** The kernel of a primitive that computes, for operands of these shapes. Other engines fill their gaps with it. */
-export function referenceKernel(instruction: Instruction, operands: readonly Shape[]): Kernel {
+/**
+ * The kernel of a primitive that computes, for operands of these shapes. Other engines fill their gaps with it.
+ * `byWeights` says that the second operand is a served model's, and so finite.
+ */
+export function referenceKernel(instruction: Instruction, operands: readonly Shape[], byWeights = false): Kernel {
   const { shape } = instruction;
   const [first] = operands;
   const strides = stridesOf(first);
@@ -118,7 +121,7 @@ export function referenceKernel(instruction: Instruction, operands: readonly Sha
     case "max":
       return reduce(instruction.op, first, instruction.from, instruction.to);
     case "matmul":
-      return matmul(first, operands[1]);
+      return matmul(first, operands[1], byWeights);
     case "gather":
       return gather(first);
     case "scatterAdd":

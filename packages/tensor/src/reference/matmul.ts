@@ -17,22 +17,41 @@ type Tile = (
   n: number,
 ) => void;
 
-export function matmul(left: Shape, right: Shape): Kernel {
+/** If the right factor is known to be `finite`, a lone row passes over its zeros, as half of those after a ReLU are. */
+export function matmul(left: Shape, right: Shape, finite = false): Kernel {
   const [m, k] = left.slice(-2);
   const n = right[right.length - 1];
   const rows = sizeOf(left.slice(0, -1));
+  const terms = { count: 0, factors: new Float64Array(k), starts: new Int32Array(k) };
   return (out, [a, b]) => {
     for (let row = 0; row < rows; ) {
       const matrix = Math.floor(row / m) * k * n;
       const height = (row % m) + 3 <= m ? 3 : 1;
       let j = 0;
       if (height === 3) for (; j + 4 <= n; j += 4) tile3x4(out, row * n + j, a, row * k, b, matrix + j, k, n);
-      else for (; j + 8 <= n; j += 8) tile1x8(out, row * n + j, a, row * k, b, matrix + j, k, n);
+      else if (n >= 8) {
+        listTerms(terms, a, row * k, n, finite);
+        for (; j + 8 <= n; j += 8) tile1x8(out, row * n + j, terms, b, matrix + j);
+      }
       for (const end = row + height; row < end; row++) {
         for (let rest = j; rest < n; rest++) tile1x1(out, row * n + rest, a, row * k, b, matrix + rest, k, n);
       }
     }
   };
+}
+
+/** The values of one row of a, each with where the row of b that it multiplies starts. */
+type Terms = { count: number; readonly factors: Float64Array; readonly starts: Int32Array };
+
+function listTerms(terms: Terms, a: Values, i: number, n: number, skipsZeros: boolean): void {
+  const { factors, starts } = terms;
+  let count = 0;
+  for (let term = 0; term < factors.length; term++) {
+    factors[count] = a[i + term];
+    starts[count] = term * n;
+    count += +(a[i + term] !== 0) | +!skipsZeros;
+  }
+  terms.count = count;
 }
 
 const tile1x1: Tile = (out, o, a, i, b, j, k, n) => {
@@ -42,10 +61,11 @@ const tile1x1: Tile = (out, o, a, i, b, j, k, n) => {
 };
 
 // biome-ignore format: the sums are laid out as the tile is.
-const tile1x8: Tile = (out, o, a, i, b, j, k, n) => {
+const tile1x8 = (out: Values, o: number, { count, factors, starts }: Terms, b: Values, first: number): void => {
   let s0 = 0, s1 = 0, s2 = 0, s3 = 0, s4 = 0, s5 = 0, s6 = 0, s7 = 0;
-  for (const end = i + k; i < end; i++, j += n) {
-    const x = a[i];
+  for (let term = 0; term < count; term++) {
+    // The mask changes no index that memory allows, and tells V8 that adding to it cannot overflow.
+    const x = factors[term], j = (first + starts[term]) & 0x3fffffff;
     s0 += x * b[j];     s1 += x * b[j + 1]; s2 += x * b[j + 2]; s3 += x * b[j + 3];
     s4 += x * b[j + 4]; s5 += x * b[j + 5]; s6 += x * b[j + 6]; s7 += x * b[j + 7];
   }

@@ -6,6 +6,7 @@ import { type Kernel, rowsOf } from "./kernel.js";
 export function strided(shape: Shape, strides: readonly number[], offset = 0): Kernel {
   const { count, length, starts, steps } = rowsOf(shape, [strides]);
   const [[start], [step]] = [starts, steps];
+  if (count === 1 && step === 1) return (out, [x]) => out.set(x.subarray(offset, offset + length));
   return (out, [x]) => {
     for (let row = 0, o = 0; row < count; row++) {
       for (let i = offset + start[row], end = o + length; o < end; o++, i += step) out[o] = x[i];
