@@ -138,10 +138,12 @@ function asModelError<Result>(read: () => Result): Result {
 
 /** CRC-32 of the description, then of each tensor's name, type, shape and bytes. It finds accidents, not forgeries. */
 function checksumOf(model: string, tensors: FileTensors): string {
-  let sum = crc.str(model);
+  // Text goes the way of the bytes, so that V8 has one loop to optimise.
+  const encoder = new TextEncoder();
+  let sum = crc.buf(encoder.encode(model));
   for (const name of Object.keys(tensors).sort()) {
     const { shape, data } = tensors[name];
-    sum = crc.str(`${name} ${data.constructor.name} ${shape}`, sum);
+    sum = crc.buf(encoder.encode(`${name} ${data.constructor.name} ${shape}`), sum);
     sum = crc.buf(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), sum);
   }
   return (sum >>> 0).toString(16);

@@ -52,6 +52,8 @@ interface Pass {
 
 /** A {@link Predictor} whose hold on the engine can be given up before it is collected. */
 export interface NetworkPredictor extends Predictor {
+  /** Compiles for one row, from each encoder's layout. So weights that do not fit their network are found before a request. */
+  prepare(layouts: readonly Inputs[]): void;
   dispose(): void;
 }
 
@@ -80,14 +82,16 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
     const known = programs.get(network)?.get(`${batch} ${spread}`);
     if (known) return known;
     const { point, context } = traceForward(network, weights, inputs, batch);
-    const distribution = spread ? network.objective.distribution?.(context) : undefined;
-    const reader = distribution && knotReader(distribution, batch > 1 && hasKernels);
+    const distribution = spread || batch === 1 ? network.objective.distribution?.(context) : undefined;
+    // For one row, a second program would cost more than the spread does, unless that must be sampled.
+    const spreads = spread || (batch === 1 && distribution?.kind !== "samples");
+    const reader = spreads && distribution ? knotReader(distribution, batch > 1 && hasKernels) : undefined;
     const noise =
-      spread && network.logShift === undefined ? network.objective.noiseVariance?.(context) : undefined;
+      spreads && network.logShift === undefined ? network.objective.noiseVariance?.(context) : undefined;
     const outputs = [point, ...(noise ? [noise.mean(0)] : []), ...(reader?.outputs ?? [])];
     const width = outputs.reduce((total, { shape }) => total + sizeOf(shape), 0) / batch;
     const fresh = { program: engine.compile({ outputs }), hasNoise: !!noise, reader, width };
-    programs.get(network)?.set(`${batch} ${spread}`, fresh);
+    programs.get(network)?.set(`${batch} ${spread}`, fresh).set(`${batch} ${spreads}`, fresh);
     return fresh;
   };
 
@@ -118,7 +122,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
         yield {
           program: runner.program,
           run: { variables: variablesOf(member), inputs: fed, steps, threads },
-          add: (outputs) => accumulate(totals, member, runner, start, outputs),
+          add: (outputs) => accumulate(totals, member, spread ? runner : {}, start, outputs),
         };
         done += steps * batch;
       }
@@ -137,6 +141,13 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
   };
 
   return {
+    prepare(layouts) {
+      for (const member of members) {
+        const { network, weights, encoder } = member;
+        if (programs.get(network)?.size) traceForward(network, weights, layouts[encoder], 1);
+        else compiled(member, layouts[encoder], 1, false);
+      }
+    },
     estimate(table, { spread }) {
       const totals = totalsFor(table, spread);
       for (const { program, run, add } of passes(table, spread, totals))
@@ -158,7 +169,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
     },
     dispose() {
       for (const own of programs.values()) {
-        for (const { program } of own.values()) program.dispose();
+        for (const { program } of new Set(own.values())) program.dispose();
         own.clear();
       }
       for (const resident of [...residents.values()].flatMap(Object.values)) engine.release(resident);
@@ -171,7 +182,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
 function accumulate(
   totals: Totals,
   { network, share, correction }: WeightedNetwork,
-  { hasNoise, reader }: Compiled,
+  { hasNoise, reader }: Partial<Compiled>,
   start: number,
   [points, ...rest]: readonly Values[],
 ): void {

@@ -12,7 +12,6 @@ import {
   UsageError,
   type Warning,
 } from "@quantab/core";
-import { traceForward } from "@quantab/core/internal";
 import { blendEstimates } from "@quantab/ensembles/internal";
 import { servedLinear } from "@quantab/linear/internal";
 import { objectives } from "@quantab/objectives";
@@ -122,11 +121,8 @@ function openNetworks(
 ): PartPredictor {
   const networks = checked(() => restoreNetworks(stored, plugins));
   const layouts = networks.encoders.map((encoder) => checkEncoder(encoder, schema));
-  // Tracing computes nothing, and finds weights that do not fit their network now rather than at a request.
-  for (const { network, weights, encoder } of networks.members) {
-    checked(() => traceForward(network, weights, layouts[encoder], 1));
-  }
   const plain = networkPredictor(networks, referenceEngine({ frozen: true }));
+  checked(() => plain.prepare(layouts));
   if (!engine) return plain;
   const fast = networkPredictor(networks, engine);
   const blocks = ["native", "wasm"].includes(engine.name);

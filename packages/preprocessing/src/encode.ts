@@ -81,7 +81,7 @@ export function checkEncoder(encoder: Stored, schema: Schema): Inputs {
   const added = (text ? addedBy(text) : 0) + coordinates.length;
   columns.push(...new Array(added).fill({ name: "", kind: "number" }));
   if (!features.every((feature) => isSound(feature, columns[feature.column]))) throw damaged("preprocessing");
-  return allocate(features, 0);
+  return allocate(compile(encoder, features, text).steps, 0);
 }
 
 function isSound({ rule, cardinality, table }: Feature, source?: ColumnSchema): boolean {
@@ -138,13 +138,18 @@ type Compiled = Feature & { readonly apply: Curve | ((cell: number) => number) }
 
 const compiled = new WeakMap<Stored, { steps: Compiled[]; text?: TextEncoder }>();
 
-function compile(encoder: Stored): { steps: Compiled[]; text?: TextEncoder } {
+/** It takes what a check has already restored. */
+function compile(
+  encoder: Stored,
+  features?: readonly Feature[],
+  text?: TextEncoder,
+): { steps: Compiled[]; text?: TextEncoder } {
   const known = compiled.get(encoder) ?? {
-    steps: restoreFeatures(encoder).map((feature) => ({
+    steps: (features ?? restoreFeatures(encoder)).map((feature) => ({
       ...feature,
       apply: feature.rule === "curve" ? curveOf(feature.table) : featureFunction(feature),
     })),
-    text: textOf(encoder),
+    text: text ?? textOf(encoder),
   };
   compiled.set(encoder, known);
   return known;

@@ -25,7 +25,8 @@ export function withGaps(column: Column, gaps: readonly string[] | undefined): C
   const words = new Set(gaps.map((gap) => tidy(gap).toLowerCase()));
   const blank = column.levels.map(
     (level) =>
-      SHEET_ERROR.test(level.trim()) ||
+      // The full pattern takes a millisecond to compile, which a model's first row would feel.
+      (/#|Err:/.test(level) && SHEET_ERROR.test(level.trim())) ||
       (words.size > 0 && words.has(tidy(level).toLowerCase())) ||
       (numbers.size > 0 && !isCode(level) && numbers.has(numberOf(level))) ||
       (times.size > 0 && times.has(timeOf(level))),

@@ -166,21 +166,24 @@ interface Linked {
 
 function link({ start, sizes, forks, values }: Forest, numbers: number, categories: number): Linked {
   const count = sizes.reduce((total, size) => total + (size < 0 ? NaN : size), 0);
-  const isBounded = (value: number): boolean => Math.abs(value) <= MOST_VALUE;
   const fits = forks.length === 2 * count && values.length === (count + sizes.length) * start.length;
-  if (!fits || !start.every(isBounded) || !values.every(isBounded)) throw damagedTrees();
+  if (!fits || !isBounded(start) || !isBounded(values)) throw damagedTrees();
 
   const links = new Int32Array(4 * count + sizes.length);
   const thresholds = new Float32Array(links.buffer);
   // For each leaf so far, where the link to it is.
   const ends: number[] = [];
   let fork = 0;
-  sizes.forEach((size, tree) => {
+  for (let tree = 0; tree < sizes.length; tree++) {
+    const size = sizes[tree];
     const firstLeaf = fork + tree;
     ends[0] = 4 * count + tree;
     for (let i = 0; i < size; i++, fork++) {
-      const [place, at] = [forks[2 * fork], 4 * fork];
-      const [leaf, column] = [place & 4095, place >>> 13];
+      // Before V8 has optimised this loop, a pair in brackets would cost more than all the rest.
+      const place = forks[2 * fork];
+      const at = 4 * fork;
+      const leaf = place & 4095;
+      const column = place >>> 13;
       links[at] = column < numbers ? 2 * column + ((place >> 12) & 1) : numbers + column;
       links[at + 1] = forks[2 * fork + 1];
       const isSound = column < numbers ? Number.isFinite(thresholds[at + 1]) : column < numbers + categories;
@@ -191,6 +194,11 @@ function link({ start, sizes, forks, values }: Forest, numbers: number, categori
       ends[i + 1] = at + 3;
     }
     for (let leaf = 0; leaf <= size; leaf++) links[ends[leaf]] = ~((firstLeaf + leaf) * start.length);
-  });
+  }
   return { nodes: links, roots: links.subarray(4 * count), values, numberSlots: 2 * numbers };
+}
+
+function isBounded(values: ArrayLike<number>): boolean {
+  for (let i = 0; i < values.length; i++) if (!(Math.abs(values[i]) <= MOST_VALUE)) return false;
+  return true;
 }

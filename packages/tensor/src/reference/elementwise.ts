@@ -1,8 +1,10 @@
 /** Elementwise kernels. Each operation has a loop of its own, since a callback would not be inlined. */
 import { erf } from "../erf.js";
 import type { BinaryOp, UnaryOp } from "../node.js";
-import { type Shape, stridesOf } from "../shape.js";
-import { type Kernel, rowsOf, type Values } from "./kernel.js";
+import { type Shape, sizeOf, stridesOf } from "../shape.js";
+import { type Kernel, rowsOf, type StridedRows, type Values } from "./kernel.js";
+
+const ORIGIN = /* @__PURE__ */ new Int32Array(1);
 
 export function unary(op: UnaryOp): Kernel {
   return (out, [x]) => applyUnary(op, out, x);
@@ -29,8 +31,7 @@ function applyUnary(op: UnaryOp, out: Values, x: Values): void {
 }
 
 export function binary(op: BinaryOp, shape: Shape, operands: readonly Shape[]): Kernel {
-  const strides = operands.map((operand) => stridesOf(operand, shape));
-  const { count, length, starts, steps } = rowsOf(shape, strides);
+  const { count, length, starts, steps } = broadcastRows(shape, operands);
   const [[first, second], [di, dj]] = [starts, steps];
   // biome-ignore format: a table reads best with one line for each entry.
   return (out, [x, y]) => {
@@ -53,8 +54,7 @@ export function binary(op: BinaryOp, shape: Shape, operands: readonly Shape[]): 
 }
 
 export function select(shape: Shape, operands: readonly Shape[]): Kernel {
-  const strides = operands.map((operand) => stridesOf(operand, shape));
-  const { count, length, starts, steps } = rowsOf(shape, strides);
+  const { count, length, starts, steps } = broadcastRows(shape, operands);
   return (out, [condition, yes, no]) => {
     for (let row = 0, o = 0; row < count; row++) {
       for (let i = 0; i < length; i++, o++) {
@@ -63,4 +63,21 @@ export function select(shape: Shape, operands: readonly Shape[]): Kernel {
       }
     }
   };
+}
+
+/** Most operands are whole or a single number. They make one row, which is far quicker to plan. */
+function broadcastRows(shape: Shape, operands: readonly Shape[]): StridedRows {
+  const length = sizeOf(shape);
+  const sizes = operands.map(sizeOf);
+  if (sizes.every((size) => size === length || size === 1))
+    return {
+      count: 1,
+      length,
+      starts: sizes.map(() => ORIGIN),
+      steps: sizes.map((size) => Number(size > 1)),
+    };
+  return rowsOf(
+    shape,
+    operands.map((operand) => stridesOf(operand, shape)),
+  );
 }

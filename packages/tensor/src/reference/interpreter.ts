@@ -99,10 +99,13 @@ export function interpret(
  * The kernel of a primitive that computes, for operands of these shapes. Other engines fill their gaps with it.
  * `byWeights` says that the second operand is a served model's, and so finite.
  */
-export function referenceKernel(instruction: Instruction, operands: readonly Shape[], byWeights = false): Kernel {
+export function referenceKernel(
+  instruction: Instruction,
+  operands: readonly Shape[],
+  byWeights = false,
+): Kernel {
   const { shape } = instruction;
   const [first] = operands;
-  const strides = stridesOf(first);
   switch (instruction.op) {
     case "select":
       return select(shape, operands);
@@ -111,10 +114,10 @@ export function referenceKernel(instruction: Instruction, operands: readonly Sha
     case "transpose":
       return strided(
         shape,
-        instruction.order.map((axis) => strides[axis]),
+        instruction.order.map((axis) => stridesOf(first)[axis]),
       );
     case "slice":
-      return strided(shape, strides, instruction.start * strides[instruction.axis]);
+      return strided(shape, stridesOf(first), instruction.start * stridesOf(first)[instruction.axis]);
     case "concat":
       return concat(instruction.axis, operands);
     case "sum":
