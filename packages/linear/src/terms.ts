@@ -1,6 +1,13 @@
 /** A table's numbers, dates and categories as blocks of a design matrix. */
 import { mean, quantileOfSorted, standardScaling, type Table } from "@quantab/core";
-import { type Block, blockOf, calendarRules, featureFunction, range } from "@quantab/preprocessing/internal";
+import {
+  type Block,
+  blockOf,
+  calendarRules,
+  directionOf,
+  featureFunction,
+  range,
+} from "@quantab/preprocessing/internal";
 import * as z from "zod/mini";
 
 /** One column of the design, or with `levels` a one-hot block. */
@@ -101,10 +108,9 @@ export function termBlocks({ rows, columns }: Table, terms: readonly Term[], num
 export function withoutOpposed({ columns }: Table, terms: readonly Term[], weights: Float64Array): Term[] {
   const opposed = terms
     .filter(({ levels }) => !levels)
-    .filter(({ column, rule }, place) => {
-      const source = columns[column];
-      return source.kind !== "text" && rule !== "gap" && (source.direction ?? 0) * weights[1 + place] < 0;
-    });
+    .filter(
+      ({ column, rule }, place) => rule !== "gap" && directionOf(columns[column]) * weights[1 + place] < 0,
+    );
   return terms.filter((term) => !opposed.includes(term));
 }
 

@@ -6,7 +6,7 @@ import type { Allowance } from "@quantab/ensembles/internal";
 import type { LearningTask } from "@quantab/evaluation/tasks/internal";
 import { crossEntropy } from "@quantab/objectives";
 import { muon } from "@quantab/optimizers";
-import type { Prepared } from "@quantab/preprocessing/internal";
+import { directionOf, type Prepared } from "@quantab/preprocessing/internal";
 import { type Choices, packRecipes } from "@quantab/training";
 import { BUDGETS } from "./budgets.js";
 import type { Chosen, ChosenMember } from "./choices.js";
@@ -20,6 +20,7 @@ import { constantMember } from "./members/constant.js";
 import { estimatorMember } from "./members/estimator.js";
 import { networkMember } from "./members/network.js";
 import { timeless } from "./members/timeless.js";
+import { checkMonotone, isMonotone } from "./monotone.js";
 import { type Size, sizedEstimator, sizedNetwork } from "./sizing.js";
 
 export interface Portfolio {
@@ -63,6 +64,8 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   const { train, validation, times, groups, task, clocks } = prepared;
   const { preset, estimator, members } = chosen;
   const isPaper = preset === "paper";
+  const isDirected = train.table.columns.some(directionOf);
+  if (isDirected) checkMonotone(chosen);
   const alone = (member: Member, folds: number, literal = true): Portfolio => ({
     ...{ candidates: [member], folds, mostWeights: Infinity, literal },
     refits: chosen.refit ?? (!!times && !isPaper),
@@ -91,7 +94,7 @@ export function portfolioOf(chosen: Chosen, prepared: Prepared<LearningTask>, se
   const count = budget.networks[validation ? "validated" : folded || times ? "folded" : "split"];
   // Networks take the places of the trees and linear models that the user's choice leaves out.
   const further = !validation && (chosen.objective || chosen.optimizer) ? budget.estimators : 0;
-  const own = presetMembers(chosen, task, size, count + further, seed);
+  const own = presetMembers(chosen, task, size, count + further, seed, isDirected);
   const candidates =
     clocks && prepared.isUnderAYear && !isPaper
       ? own.candidates.flatMap((member) => [member, timeless(member, clocks)])
@@ -115,13 +118,15 @@ function presetMembers(
   size: Size,
   count: number,
   seed: number,
+  isDirected: boolean,
 ): Pick<Portfolio, "candidates" | "more"> {
   if (chosen.preset === "paper") return { candidates: [memberOf(chosen, chosen, task, seed)] };
   const [budget, own] = [BUDGETS[chosen.preset], BY_TASK[task.name]];
   const takesLogarithm = size.logShift !== undefined;
   const estimators = aimedEstimators(own.estimators, budget.estimators, takesLogarithm, task.estimand);
   const designs = aimedDesigns(own.designs, task.estimand).filter(
-    ({ manyClasses }) => !manyClasses || size.outputs > 1,
+    ({ manyClasses, objective }) =>
+      (!manyClasses || size.outputs > 1) && (!isDirected || isMonotone(objective())),
   );
   const other = (design?: EstimatorDesign): Member[] =>
     design && !chosen.objective && !chosen.optimizer ? sizedEstimator(design, budget, size) : [];

@@ -92,6 +92,7 @@ export async function initialParameters(
     await backbone.parameters({
       inputs,
       outputs: objective.outputs * (network.prior?.length ?? 1),
+      classes: network.prior?.length,
       generator: generator.fork("backbone"),
       evaluate: (tensors) => evaluateOn(engine, tensors),
     }),

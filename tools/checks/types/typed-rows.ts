@@ -33,6 +33,8 @@ await fit(houses, { target, text: ["town"] });
 // @ts-expect-error
 await fit(houses, { target, weight: "count" });
 // @ts-expect-error
+await fit(houses, { target, increasing: ["size"], decreasing: ["agee"] });
+// @ts-expect-error
 await fit(houses, { target, time: "day" });
 // @ts-expect-error
 await fit(houses, { target, group: "town" });

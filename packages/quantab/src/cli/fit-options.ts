@@ -39,6 +39,8 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
     numeric: flags.numeric,
     dates: flags.dates,
     textModel: flags.textModel,
+    increasing: flags.increasing,
+    decreasing: flags.decreasing,
     gaps: flags.gaps,
     sheet: flags.sheet,
     encoding: flags.encoding,

@@ -6,6 +6,7 @@ import {
   describeColumns,
   describeDropped,
   describeError,
+  describeMonotone,
   describeTextModel,
 } from "./describe.js";
 import { fitOptionsOf } from "./fit-options.js";
@@ -67,6 +68,7 @@ export function printFit(model: FittedModel, path: string): void {
     "",
     ...describeColumns(model),
     ...describeDropped(model),
+    ...describeMonotone(model),
     ...describeTextModel(model),
     "",
     ...describeError(model),

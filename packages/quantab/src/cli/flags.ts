@@ -33,6 +33,8 @@ export interface FitFlags extends ModelFlags, TableFlags {
   readonly numeric?: readonly string[];
   readonly dates?: readonly string[];
   readonly ignore?: readonly string[];
+  readonly increasing?: readonly string[];
+  readonly decreasing?: readonly string[];
   readonly gaps?: readonly string[];
   readonly weight?: string;
   readonly time?: string;
@@ -128,6 +130,8 @@ export function addFitFlags(command: Command): Command {
     .option("--numeric <a,b>", "columns that must be numbers, even if they look like codes", names)
     .option("--dates <a,b>", "columns that must be dates, even if written as 20240325", names)
     .option("--ignore <a,b>", "columns that are no features", names)
+    .option("--increasing <a,b>", "the prediction never falls as one of these columns grows", names)
+    .option("--decreasing <a,b>", "the prediction never rises as one of these columns grows", names)
     .option("--gaps <a,b>", "further spellings of a gap, such as -999", names)
     .option("--weight <column>", "how much each row counts")
     .option("--time <column>", "hold out the latest rows by this column")

@@ -2,7 +2,13 @@ import { listNames } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import type { ColumnSchema } from "@quantab/preprocessing";
-import { describeClasses, describeDropped, describeError, describeTextModel } from "./describe.js";
+import {
+  describeClasses,
+  describeDropped,
+  describeError,
+  describeMonotone,
+  describeTextModel,
+} from "./describe.js";
 import type { ModelFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { aligned, figure, print, printJson } from "./print.js";
@@ -28,6 +34,7 @@ export async function runInspect(
       "  ",
     ),
     ...describeDropped(model),
+    ...describeMonotone(model),
     ...describeTextModel(model),
     ...(members.length > 0
       ? ["", "Members:", ...aligned([["share", metricName, "epoch", "member"], ...members], "  ")]

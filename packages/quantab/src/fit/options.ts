@@ -33,6 +33,10 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly textModel?: string;
   /** Columns that are no features. */
   readonly ignore?: readonly string[];
+  /** The prediction never falls as one of these columns grows. Of two classes, that is the second one's probability. */
+  readonly increasing?: readonly string[];
+  /** It never rises as one of these grows. */
+  readonly decreasing?: readonly string[];
   /** Further spellings of a gap, such as "-999". The model stores them. */
   readonly gaps?: readonly string[];
   /** The sheet to read from a workbook, for validation too. By default, the fullest one that is visible. */
@@ -106,6 +110,8 @@ const OPTIONS: Record<keyof FitOptions, Rule> = {
   dates: COLUMNS,
   textModel: ["a text model's name or folder", text.check(z.minLength(1))],
   ignore: COLUMNS,
+  increasing: COLUMNS,
+  decreasing: COLUMNS,
   gaps: ['a list of texts, such as ["-999"]', texts],
   sheet: ["a sheet's name", text],
   encoding: ["an encoding's name", text],

@@ -8,7 +8,14 @@ export const BUILT_IN = {
   objective: [
     ...(["mse", "mae", "huber", "quantile", "nll", "beta-nll", "mdn", "gar-mae", "gar-mse"] as const),
     ...(["hard-binning", "soft-binning", "hl-gaussian", "joint-end-to-end", "softmax-mse"] as const),
-    ...(["decoder-normalized", "decoder-unnormalized", "ordinal-entropy", "rot-reg"] as const),
+    ...([
+      "decoder-normalized",
+      "decoder-unnormalized",
+      "ordinal-entropy",
+      "rot-reg",
+      "poisson",
+      "tweedie",
+    ] as const),
     ...(["adaqr", "adaqr-scale-reg", "adaqr-global-sigma", "cross-entropy", "focal", "brier"] as const),
   ],
   optimizer: ["muon", "adamw"],
@@ -84,6 +91,8 @@ export interface Names<
   readonly text?: readonly Column<Data, Used>[];
   readonly numeric?: readonly Column<Data, Used>[];
   readonly dates?: readonly Column<Data, Used>[];
+  readonly increasing?: readonly Column<Data, Used>[];
+  readonly decreasing?: readonly Column<Data, Used>[];
   readonly members?: readonly (Member<Name, Plugins> | "preset")[];
   readonly plugins?: Plugins;
 }

@@ -1,0 +1,46 @@
+/** The guarantee through whole presets: every metric's aim, the blend, rounding for storage, calibration and refit. */
+import { expect, test } from "vitest";
+import { answerOf, DIRECTIONS, flats, sweep, TOLERANCE } from "./fixtures/monotone.js";
+import { fit, loadModel } from "./index.js";
+
+const PRICE = { target: "price", ignore: ["sold"], preset: "fast" };
+const SOLD = { target: "sold", ignore: ["price"], preset: "fast" };
+const worst = (moves, way) => Object.values(moves).map((move) => move[way]);
+
+const CASES = [
+  PRICE,
+  SOLD,
+  { ...PRICE, refit: true, time: "day" },
+  { ...PRICE, preset: "default", validation: flats(100, 100), training: { epochs: 3 } },
+  { ...SOLD, preset: "default", validation: flats(100, 100), training: { epochs: 3 } },
+  ...["mae", "mape", "rmsle", "poisson", "tweedie"].map((metric) => ({
+    ...PRICE,
+    metric,
+    refit: metric === "mae",
+  })),
+  ...["brier", "auc", "f1"].map((metric) => ({ ...SOLD, metric, refit: metric === "f1" })),
+];
+
+test.each(CASES.map((options, seed) => ({ metric: "its own", ...options, seed, options })))(
+  "case $seed finds no violation: $target, $preset, $metric",
+  async ({ options, seed }) => {
+    const model = loadModel((await fit(flats(250, seed), { ...options, ...DIRECTIONS, seed })).toBytes());
+    const moves = await sweep(answerOf(model), seed, 16, 40);
+    console.log(seed, Math.max(...worst(moves, "wrong")), model.summary.members.length);
+    expect(Math.max(...worst(moves, "wrong"))).toBeLessThanOrEqual(TOLERANCE);
+    expect(worst(moves, "right").filter((move) => move > 0.01).length).toBeGreaterThan(2);
+
+    // The methods that block run on another engine.
+    const plain = (rows) =>
+      model.classes ? model.probabilities(rows).map((own) => own[1]) : model.predict(rows);
+    expect(Math.max(...worst(await sweep(plain, seed, 2, 8), "wrong"))).toBeLessThanOrEqual(TOLERANCE);
+  },
+);
+
+test.each([PRICE, SOLD])(
+  "without the directions, each column fails the same search: $target",
+  async (options) => {
+    const moves = await sweep(answerOf(await fit(flats(250, 0), options)), 0, 16, 40);
+    expect(Math.min(...worst(moves, "wrong"))).toBeGreaterThan(0.01);
+  },
+);
