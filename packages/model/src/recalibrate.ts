@@ -1,5 +1,5 @@
 /** The same members, with the calibration that recent rows call for. */
-import { DataError, type Estimate, type Table, type Warning } from "@quantab/core";
+import { DataError, type Estimate, selectRows, type Table, takeRows, type Warning } from "@quantab/core";
 import { type LearningTask, recalibrated } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
@@ -16,7 +16,9 @@ export async function recalibrate(
   { features, targets, warnings }: LabelledRows,
   estimate: (features: Table) => Promise<Estimate>,
 ): Promise<{ contents: Contents; warnings: Warning[] }> {
-  const count = task.classes ? targets.filter((label) => label >= 0).length : targets.length;
+  // A class that the model does not know says nothing of its calibration.
+  const rows = [...targets.keys()].filter((row) => !task.classes || targets[row] >= 0);
+  const count = rows.length;
   const few = { code: "too_few_rows", count };
   if (count < ROWS.least)
     throw new DataError(
@@ -25,6 +27,11 @@ export async function recalibrate(
     );
   const error = (2 * Math.sqrt((0.9 * 0.1) / count)).toFixed(2);
   const message = `With ${count} rows, a coverage of 0.9 may be off by ${error}. Give ${ROWS.sound} or more if you can.`;
+
+  const time = features.columns[contents.profile?.time ?? -1];
+  const times = time?.kind === "text" ? undefined : time?.values;
+  if (times) rows.sort((a, b) => (times[a] || 0) - (times[b] || 0));
+  const recent = { estimate: await estimate(selectRows(features, rows)), targets: takeRows(targets, rows) };
 
   // Format 1 has no place for all that a calibration may now hold.
   const { estimator, state = null, summary, ...rest } = contents;
@@ -36,7 +43,7 @@ export async function recalibrate(
   return {
     contents: {
       ...{ ...rest, ...single, summary: { ...summary, notes } },
-      ...recalibrated(task, contents, { estimate: await estimate(features), targets }),
+      ...recalibrated(task, contents, recent, times && [count >> 1, count - (count >> 1)]),
     },
     warnings: count < ROWS.sound ? [...warnings, { code: few.code, message, details: { count } }] : warnings,
   };

@@ -75,7 +75,7 @@ export async function fitModel(
   const { allowances } = portfolio;
   const thinned = await thin(found, { ...cut.folds[0], train }, { isBagged, allowances }, environment);
   const { selection } = thinned;
-  const profile = describeColumns(train, schema, prepared.clocks);
+  const profile = describeColumns(train, schema, prepared);
   const chose = summarise(task, candidates, cut, offers, selection);
   const kept = offers
     .map(({ folds }, i) => ({ folds, share: selection.shares[i], portions: thinned.portions[i] }))

@@ -5,6 +5,8 @@ import { DAY_MS } from "./dates.js";
 export interface Clocks {
   /** The positions of all dates, and of numbers that only rise or only fall with time, such as a counter or a decimal year. */
   readonly clocks: readonly number[];
+  /** The position of the named column, if it is a feature of dates or numbers. */
+  readonly time?: number;
   /** Whether the time is a date that spans too few months for a member to learn the seasons. */
   readonly isUnderAYear: boolean;
 }
@@ -33,5 +35,6 @@ export function findClocks({ columns }: Table, name: string, given?: Float64Arra
       ? position
       : [],
   );
-  return { clocks, isUnderAYear: named?.kind === "date" && span <= 365 * DAY_MS };
+  const time = clocks.find((position) => columns[position] === named);
+  return { clocks, time, isUnderAYear: named?.kind === "date" && span <= 365 * DAY_MS };
 }

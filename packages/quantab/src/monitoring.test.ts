@@ -194,6 +194,22 @@ describe("recalibrate", () => {
     expect(Math.abs(after.coverage90 - 0.9)).toBeLessThan(0.05);
   });
 
+  test("under a time, allows for the drift that the recent rows show", async () => {
+    const line = (from, to) =>
+      fresh.slice(from, to).map(({ size }, i) => {
+        const day = from + i;
+        return { day: new Date(Date.UTC(2020, 0, day)), x: day % 7, y: size + Math.max(0, day - 400) / 100 };
+      });
+    const coverages = [];
+    for (const time of [undefined, "day"]) {
+      const model = await fit(line(0, 400), { target: "y", time, backbone: "linear", preset: "fast" });
+      const recalibrated = await model.recalibrate(line(400, 600).reverse());
+      coverages.push((await recalibrated.evaluate(line(600, 700))).scores.coverage90);
+    }
+    expect(coverages[0]).toBeLessThan(0.75);
+    expect(coverages[1]).toBeGreaterThan(coverages[0] + 0.1);
+  });
+
   test("refuses too few rows, and warns of few", async () => {
     await expect(numbers.recalibrate(fresh.slice(0, 29))).rejects.toThrow(
       "at least 30 rows with a target, and there are 29",

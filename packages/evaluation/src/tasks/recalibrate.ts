@@ -6,12 +6,20 @@ import { fitAim } from "./aiming-numbers.js";
 import { frequencies } from "./classification.js";
 import type { Calibrations, HeldOut, LearningTask } from "./task.js";
 
-/** `recent` has the members' own blend, so that nothing piles up from one recalibration to the next. */
-export function recalibrated(task: LearningTask, stored: Calibrations, recent: HeldOut): Calibrations {
+/**
+ * `recent` has the members' own blend, so that nothing piles up from one recalibration to the next. If the rows are
+ * in the order of time, `periods` says how many each has, and the result allows for as much drift as those show.
+ */
+export function recalibrated(
+  task: LearningTask,
+  stored: Calibrations,
+  recent: HeldOut,
+  periods?: readonly number[],
+): Calibrations {
   const { estimate, targets } = recent;
   if (task.classes) {
     const width = task.classes.length;
-    const classCalibration = calibrateClasses(estimate.values, targets, width);
+    const classCalibration = calibrateClasses(estimate.values, targets, width, undefined, false, periods);
     if (!stored.aim || stored.metric !== "balanced-accuracy") return { classCalibration };
     // That aim undoes the classes' frequencies, which the probabilities now take from these rows.
     const factors = Array.from(frequencies(recent, width), (share) => 1 / share);
@@ -20,5 +28,5 @@ export function recalibrated(task: LearningTask, stored: Calibrations, recent: H
   const nonNegative = !!stored.calibration?.nonNegative && targets.every((target) => target >= 0);
   const floor = nonNegative ? (stored.aim?.floor ?? 0) : undefined;
   const aim = fitAim({ factors: [1], offsets: [0], ...stored.aim, floor }, recent, task.error);
-  return { aim, calibration: calibrate(aimedEstimate(estimate, aim), targets, nonNegative) };
+  return { aim, calibration: calibrate(aimedEstimate(estimate, aim), targets, nonNegative, periods) };
 }

@@ -1,7 +1,7 @@
 /** Makes the profile of the training rows. Each cell of its background stands for five rows or more. */
 import { type Column, countBelow, createGenerator, type Labelled, mean } from "@quantab/core";
 import { sampleRows } from "@quantab/core/internal";
-import { findClocks } from "../clocks.js";
+import { type Clocks, findClocks } from "../clocks.js";
 import type { Schema } from "../schema.js";
 import { arrange } from "./arrange.js";
 import { BACKGROUND_ROWS, type Profile, sizesOf, tally } from "./profile.js";
@@ -12,7 +12,11 @@ const MOST_BINS = 16;
 const FEWEST_ROWS = 5;
 
 /** Without `clocks`, they are the dates, and the numbers that move with the first of those. */
-export function describeColumns(train: Labelled, schema: Schema, clocks?: readonly number[]): Profile {
+export function describeColumns(
+  train: Labelled,
+  schema: Schema,
+  { clocks, time }: Partial<Clocks> = {},
+): Profile {
   const { table, targets } = sampleRows(train, MOST_ROWS, createGenerator("profile"));
   const date = table.columns.find(({ kind }) => kind === "date");
   const moving = clocks ?? (date ? findClocks(table, date.name).clocks : []);
@@ -35,6 +39,7 @@ export function describeColumns(train: Labelled, schema: Schema, clocks?: readon
   );
   return {
     rows: table.rows,
+    ...(time !== undefined && { time }),
     columns: described.map(({ cells: _, ...column }, position) => ({
       ...column,
       background: backgrounds[position].map((cell) => (Number.isNaN(cell) ? null : cell)),

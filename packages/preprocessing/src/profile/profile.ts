@@ -27,6 +27,8 @@ export interface ColumnProfile extends Tally {
 export interface Profile {
   /** How many rows were counted. */
   readonly rows: number;
+  /** The position of the column that the fit was given as its time. */
+  readonly time?: number;
   /** One for each of the schema's columns. */
   readonly columns: readonly ColumnProfile[];
 }
@@ -44,7 +46,11 @@ export function profileSchema(columns: number): z.ZodMiniType<Profile> {
     clock: z.optional(z.literal(true)),
     background: z.array(z.nullable(z.number())).check(z.length(BACKGROUND_ROWS)),
   });
-  return z.strictObject({ rows: z.int(), columns: z.array(column).check(z.length(columns)) });
+  return z.strictObject({
+    rows: z.int(),
+    time: z.optional(z.int()),
+    columns: z.array(column).check(z.length(columns)),
+  });
 }
 
 /** What is cut into bins: a conformed column's numbers, or its texts' lengths. NaN is a gap. */
