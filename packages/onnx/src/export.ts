@@ -35,7 +35,7 @@ export interface OnnxFile {
 const TRANSLATED = ["target", "classes", "schema", "calibration", "classCalibration", "aim", "gaps"];
 const ENSEMBLE = ["parts", "estimator", "state", "tensors", "nonNegative"];
 /** No prediction depends on these. */
-const DESCRIPTIVE = ["summary", "profile", "plugins", "metric", "packed"];
+const DESCRIPTIVE = ["summary", "profile", "profile", "plugins", "metric", "packed"];
 
 /**
  * Turns a model file's bytes into an ONNX file, which predicts from raw columns. A model with text, a foundation

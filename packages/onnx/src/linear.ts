@@ -22,6 +22,14 @@ const TERM_RULES: typeof RULES = {
 };
 
 export function estimateLinear({ name: _, ...options }: PluginSpec, stored: Stored, cells: Cells): Estimated {
+  checkKeys("linear model", options, [
+    "numberScale",
+    "penalty",
+    "logarithm",
+    "textScale",
+    "tolerance",
+    "iterations",
+  ]);
   const model = readLinear(stored);
   checkKeys("linear model", model, [
     "penalty",

@@ -95,6 +95,10 @@ describe("networks", () => {
 
 describe.for(["trees", "linear"])("%s", (name) => {
   test.for(TARGETS)("predicts %s", async (target) => expectSame(await fitted(target, { backbone: name })));
+  test("has nothing to learn", async () => {
+    const rows = train.map(({ size, shop }) => ({ size, shop, price: 7 }));
+    await expectSame(await fit(rows, { target: "price", backbone: name, threads: 1 }));
+  });
   test("learns a logarithm", async () =>
     expectSame(await fitted("price", { backbone: { name, logarithm: true } })));
 });
@@ -108,6 +112,14 @@ describe.for(["price", "band"])("a preset's blend over folds, for %s", (target) 
   test("is the model's", async () => {
     expect(model.summary.members.length).toBeGreaterThan(1);
     await expectSame(model);
+  });
+
+  test("is that of the model after it is recalibrated", async () => {
+    const relabelled = { low: "middle", middle: "high", high: "high" };
+    const recent = validation.map((row) => ({ ...row, price: row.price + 3, band: relabelled[row.band] }));
+    const moved = await model.recalibrate([...recent, ...train.slice(0, 20)]);
+    expect(moved.predict(probes)).not.toEqual(model.predict(probes));
+    await expectSame(moved);
   });
 
   test("takes one row, or none", async () => {
