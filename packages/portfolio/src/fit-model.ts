@@ -30,7 +30,7 @@ import { type Candidate, portfolioOf } from "./presets.js";
 import { carryCalibration, refitAll } from "./refit.js";
 import { search } from "./search.js";
 import { select } from "./select.js";
-import { summarise } from "./summary.js";
+import { relativeError, summarise } from "./summary.js";
 import { thin } from "./thin.js";
 
 /** More held-out rows than this would take time and hardly move a quantile. */
@@ -81,6 +81,7 @@ export async function fitModel(
     .map(({ folds }, i) => ({ folds, share: selection.shares[i], portions: thinned.portions[i] }))
     .filter(({ share }) => share > 0);
   const reached = [...kept[0].folds.keys()];
+  const relative = relativeError(task, cut.folds, kept[0], selection);
 
   /** The selected members' refits, or else their models from some folds, which count equally unless they are to be served. */
   const assemble = (
@@ -94,10 +95,7 @@ export async function fitModel(
       const shares = served && isBagged ? offer.portions : models.map(() => offer.share / models.length);
       for (const [j, addTo] of models.entries()) if (shares[j] > 0) addTo(assembly, shares[j]);
     }
-    const { ensemble, plugins } = assembly.finish(
-      nonNegative && !literal,
-      allowances && selection.error / chose.baselineError,
-    );
+    const { ensemble, plugins } = assembly.finish(nonNegative && !literal, allowances && relative);
     return {
       ensemble,
       predictor: openEnsemble(ensemble, schema, { plugins, engine, embedder: options.embedder }),

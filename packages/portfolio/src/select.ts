@@ -2,7 +2,7 @@
 import { createGenerator, quantileOfSorted } from "@quantab/core";
 import { concatenate } from "@quantab/core/internal";
 import { blend } from "@quantab/ensembles";
-import type { LearningTask } from "@quantab/evaluation/tasks/internal";
+import type { LearningTask, Scoring } from "@quantab/evaluation/tasks/internal";
 import type { Offer } from "./train.js";
 
 /** A member with less than this part of the largest share is not worth its time and bytes. */
@@ -17,8 +17,10 @@ export interface Selection {
   readonly errors: number[];
   /** The blend's. */
   readonly error: number;
-  /** The error of any reduced values for the held-out rows, fold after fold. */
-  errorOf(reduced: Float64Array): number;
+  /** The same, or its stand-in where the metric is noisy. */
+  readonly steadyError: number;
+  /** The error of any reduced values for the held-out rows, fold after fold: by default in the task's metric. */
+  errorOf(reduced: Float64Array, error?: Scoring["error"]): number;
   /** The same with other shares. */
   under(shares: number[]): Selection;
 }
@@ -36,7 +38,7 @@ export function select(offers: readonly Offer[], task: LearningTask, rules: Rule
   const heldOut = offers[0].folds.map((learnt) => learnt.heldOut);
   const targets = concatenate(heldOut.map((fold) => fold.targets));
   const weights = heldOut[0].weights && concatenate(heldOut.map((fold) => fold.weights ?? []));
-  const errorOf = (reduced: Float64Array): number => task.error(reduced, targets, weights);
+  const errorOf: Selection["errorOf"] = (reduced, error = task.error) => error(reduced, targets, weights);
   const each = offers.map(({ folds }) => concatenate(folds.map((learnt) => learnt.heldOut.reduced)));
   const generator = createGenerator(seed).fork("selection");
   const sizes = offers.map(({ folds }) => folds.reduce((total, { size }) => total + size, 0));
@@ -51,10 +53,11 @@ export function select(offers: readonly Offer[], task: LearningTask, rules: Rule
       );
     shares = prune(shares, sizes, mostWeights);
   }
-  const errors = each.map(errorOf);
+  const errors = each.map((own) => errorOf(own));
   const under = (own: number[]): Selection => {
     const blended = blend(each, own).map((value) => (nonNegative ? Math.max(0, value) : value));
-    return { shares: own, errors, error: errorOf(blended), errorOf, under };
+    const [error, steadyError] = [errorOf(blended), errorOf(blended, task.steady)];
+    return { shares: own, errors, error, steadyError, errorOf, under };
   };
   return under(shares);
 }

@@ -17,13 +17,6 @@ export function summarise(
   const lead = offers[shares.indexOf(Math.max(...shares))].folds;
   const { source = lead.length < folds.length ? `${lead.length} of ${description}` : description, seen } =
     lead[0].heldOut;
-  const baselines = lead.map(({ heldOut: { targets } }, fold) => {
-    const row = task.baseline(folds[fold].train);
-    return task.reduce(
-      new Float64Array(targets.length * row.length).map((_, i) => row[i % row.length]),
-      targets,
-    );
-  });
   const [drawn] = [...offers.keys()]
     .sort((i, j) => shares[j] - shares[i])
     .flatMap((i) => (offers[i].folds[0].curve ? offers[i] : []));
@@ -35,9 +28,31 @@ export function summarise(
   return {
     heldOut: seen ? `${source}; they also chose the model, so new ones may score worse` : source,
     heldOutRows: lead.reduce((total, { heldOut }) => total + heldOut.targets.length, 0),
-    baselineError: errorOf(concatenate(baselines)),
+    baselineError: errorOf(baselineOf(task, folds, lead)),
     curve: drawn?.folds[0].curve ?? [],
     members,
     notes: offers.flatMap(({ folds: [{ notes = [] }] }, i) => (shares[i] > 0 ? notes : [])),
   };
+}
+
+/** The blend's error over the baseline's, in a measure that is not noisy. */
+export function relativeError(
+  task: LearningTask,
+  folds: readonly FoldRows[],
+  offer: Pick<Offer, "folds">,
+  { steadyError, errorOf }: Selection,
+): number {
+  return steadyError / errorOf(baselineOf(task, folds, offer.folds), task.steady);
+}
+
+/** The baseline's reduced values for the rows that these models were judged on. */
+function baselineOf(task: LearningTask, folds: readonly FoldRows[], models: Offer["folds"]): Float64Array {
+  const baselines = models.map(({ heldOut: { targets } }, fold) => {
+    const row = task.baseline(folds[fold].train);
+    return task.reduce(
+      new Float64Array(targets.length * row.length).map((_, i) => row[i % row.length]),
+      targets,
+    );
+  });
+  return concatenate(baselines);
 }

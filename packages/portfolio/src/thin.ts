@@ -18,15 +18,6 @@ const COSTS = { model: 20_000, estimator: 0.25 };
 /** What a move of the quantiles counts for, beside one of the prediction; and what losing all that have any does. */
 const KNOTS = { weight: 0.25, loss: 0.004 };
 
-/** By metric: a value that is off by a small d raises the error by this times d², as a share of itself. Under others, all stay. */
-const CURVATURES: Readonly<Record<string, (error: number, value: number) => number>> = {
-  rmse: (error) => 0.5 / error ** 2,
-  // For errors of Laplace's distribution.
-  mae: (error) => 0.5 / error ** 2,
-  brier: (error) => 1 / error,
-  logLoss: (error, probability) => 0.5 / (error * (probability + 1e-4)),
-};
-
 export interface Thinned {
   readonly selection: Selection;
   /** The share of each model that is served, by offer and then by fold. */
@@ -51,8 +42,8 @@ export async function thin(
   const whole = { selection, portions: evenly(selection.shares) };
   const selected = <Item>(lists: readonly (readonly Item[])[]): Item[] =>
     lists.flatMap((own, i) => (selection.shares[i] > 0 ? own : []));
-  const [models, curvature] = [selected(served), CURVATURES[task.metric.key]];
-  if (allowances.length === 0 || !curvature || !(selection.error > 0) || models.length < 2) return whole;
+  const [models, error] = [selected(served), selection.steadyError];
+  if (allowances.length === 0 || !(error > 0) || models.length < 2) return whole;
 
   const assembled = models.map(({ addTo }) => {
     const assembly = createAssembly();
@@ -75,7 +66,7 @@ export async function thin(
     estimates.push(await predictor.estimateAsync(probes, { spread: true }).finally(predictor.dispose));
   }
   const before = selected(whole.portions);
-  const distances = distancesOf(estimates, before, (value) => curvature(selection.error, value) / PROBES);
+  const distances = distancesOf(estimates, before, (value) => task.curvature(error, value) / PROBES);
   const after = thinned(distances, before, costs, allowances);
   const portions = served.map((own) => own.map((model) => after[models.indexOf(model)] ?? 0));
   const shares = portions.map((own) => own.reduce((total, share) => total + share));

@@ -19,6 +19,8 @@ const ESTIMANDS: Record<keyof typeof NUMBER_MEASURES, Estimand> = {
 const LEAST_SHARE = 1e-3;
 /** A blend is moved only for a gain of this many standard errors. */
 const CLEAR = 1.5;
+/** With fewer held-out rows, a gain seems clear too often. */
+const FEWEST_ROWS = 50;
 
 export function aimNumbers(task: LearningTask, train: Labelled): LearningTask {
   const estimand = ESTIMANDS[task.metric.id as keyof typeof ESTIMANDS];
@@ -27,14 +29,23 @@ export function aimNumbers(task: LearningTask, train: Labelled): LearningTask {
   const plain: Aim = { factors: [1], offsets: [0], ...(least >= 0 && { floor }) };
   const error: Scoring["error"] = (values, targets, weights) =>
     task.error(aimed(values, plain), targets, weights);
+  const smallest =
+    (estimand.logShift ?? 0) + train.targets.reduce((a, b) => Math.min(a, Math.abs(b)), Infinity);
   return {
     ...{ ...task, estimand, error },
+    // Absolute errors of Laplace's distribution curve as squared ones do.
+    curvature(own, value) {
+      if (estimand.power) return 1 / (own * Math.max(value, floor) ** estimand.power);
+      const unit = estimand.isRelative ? Math.max(Math.abs(value) + (estimand.logShift ?? 0), smallest) : 1;
+      return task.curvature(own * unit, value);
+    },
     baseline: (rows) => Float64Array.of(bestConstant(rows, estimand)),
     calibrate(heldOut, context) {
       const { estimate, targets, weights } = heldOut;
       const start = context.nonNegative ? { ...plain, floor } : { ...plain, floor: undefined };
       // How far off the level of one period was says little of the next.
-      const aim = context.periods ? start : fitAim(start, heldOut, task.error);
+      const aim =
+        context.periods || targets.length < FEWEST_ROWS ? start : fitAim(start, heldOut, task.error);
       const moved = aimedEstimate(estimate, aim);
       // In a period ahead, the middle of the errors is partly drift, which a refit will not have.
       const offCentre = !!estimand.weightOf && !context.periods;

@@ -55,6 +55,7 @@ export function classification(target: string, classes: readonly string[]): Lear
     strata: (targets) => targets,
     reduce,
     error,
+    curvature: (error, probability) => 0.5 / (error * (probability + 1e-4)),
     // Near a good blend p̄, −ln p is ½ (p / p̄ − 2)² and a constant. So the guard of squared error serves here too.
     select(members, targets, options) {
       const errorOf = (reduced: Float64Array): number => error(reduced, targets, options.weights);

@@ -34,6 +34,7 @@ export function regression(target: string): LearningTask {
     baseline: ({ targets, weights }) => Float64Array.of(weightedMean(targets, weights)),
     strata: () => undefined,
     ...NUMBER_SCORING,
+    curvature: (error) => 0.5 / error ** 2,
     select: guardedGreedy,
     calibrate({ estimate, targets }, { train, nonNegative, periods, offCentre }) {
       const calibration = calibrate(estimate, targets, nonNegative, periods, offCentre);
