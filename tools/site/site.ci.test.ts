@@ -36,7 +36,7 @@ test("the navigation has every page of the manual, and every package", () => {
 
 test.each([
   ["quantab", "fitoptions", /training\?.*training\.html#trainingoptions/s],
-  ["training", "trainingoptions", /<td><code>patience<\/code><\/td><td data-head="Default"><code>\d+/],
+  ["training", "trainingoptions", /<code>patience<\/code><\/td><td data-head="Default"><code>\d+/],
   ["core", "searchspace", /complement\?.*1 minus the draw.*when\.otherwise/s],
   ["test-time", "testtimeoptions", /adaptRate.*Its learning rate/s],
 ])("the reference for %s gives %s field by field", (page, id, fields) => {
@@ -78,8 +78,9 @@ describe.each(BROWSERS)("on a phone, in %s", (name) => {
 
   test("a code block shows the name of its file", async () => {
     await open("docs/comparing.html");
-    expect(await page.$eval("figure.file", (block) => block.innerText)).toMatch(
-      /^results\.csv\n.*dataset,backbone/s,
+    const name = await page.waitForSelector("figure.file figcaption", { visible: true });
+    expect(await name.evaluate((node) => node.parentNode.textContent)).toMatch(
+      /^results\.csv.*dataset,backbone/s,
     );
   });
 

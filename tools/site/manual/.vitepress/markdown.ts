@@ -25,6 +25,9 @@ export function adaptMarkdown(md: MarkdownRenderer): void {
       : code;
   };
 
+  // The theme lets only fenced code scroll.
+  rules.code_block = rules.fence;
+
   // Vue would take {{ for the start of an expression.
   for (const name of ["text", "code_inline"] as const) {
     const rule = rules[name] as NonNullable<typeof rules.text>;
@@ -45,6 +48,7 @@ export function adaptMarkdown(md: MarkdownRenderer): void {
       if (heads.length > 2 && !/^(Meaning|Description|)$/.test(head)) token.attrSet("data-head", head);
       longest = Math.max(longest, text.length);
     }
-    return `<table tabindex="0" class="${longest > LONGEST_FIGURE || heads.includes("Type") ? "prose" : "figures"}">`;
+    const prose = longest > LONGEST_FIGURE || heads.some((head) => /^(Type|Meaning)$/.test(head));
+    return `<table tabindex="0" class="${prose ? "prose" : "figures"}">`;
   };
 }
