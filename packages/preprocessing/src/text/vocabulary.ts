@@ -103,7 +103,7 @@ function tableOf(hashes: Int32Array): Int32Array {
   const known = tables.get(hashes);
   if (known) return known;
   const table = new Int32Array(2 ** Math.ceil(Math.log2(4 * hashes.length + 1))).fill(-1);
-  for (const [term, hash] of hashes.entries()) table[slotOf(table, hashes, hash)] = term;
+  for (let term = 0; term < hashes.length; term++) table[slotOf(table, hashes, hashes[term])] = term;
   tables.set(hashes, table);
   return table;
 }
