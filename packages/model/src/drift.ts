@@ -13,7 +13,7 @@ import {
   type Warning,
 } from "@quantab/core";
 import type { Chunk } from "@quantab/core/rows";
-import { hasChanged, type LearningTask, type Share } from "@quantab/evaluation/tasks/internal";
+import { hasChanged, type ServedTask, type Share } from "@quantab/evaluation/tasks/internal";
 import { type ColumnSchema, conform, type Schema } from "@quantab/preprocessing";
 import {
   type ColumnProfile,
@@ -102,7 +102,7 @@ const moved = ({ training, now }: DriftShare): number => Math.abs(now - training
 export async function driftOf(
   table: Chunk,
   contents: Contents & { readonly profile: Profile },
-  task: LearningTask,
+  task: ServedTask,
   estimate: (features: Table) => Promise<Estimate>,
   ignore: readonly string[],
 ): Promise<Drift> {

@@ -1,6 +1,6 @@
 /** The same members, with the calibration that recent rows call for. */
 import { DataError, type Estimate, selectRows, type Table, takeRows, type Warning } from "@quantab/core";
-import { type LearningTask, recalibrated } from "@quantab/evaluation/tasks/internal";
+import { recalibrated, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
 import { inFolder } from "./tensor-names.js";
@@ -12,7 +12,7 @@ const NOTE = "Recalibrated on";
 /** `estimate` gives the members' blend for the rows, before any calibration. */
 export async function recalibrate(
   contents: Contents,
-  task: LearningTask,
+  task: ServedTask,
   { features, targets, warnings }: LabelledRows,
   estimate: (features: Table) => Promise<Estimate>,
 ): Promise<{ contents: Contents; warnings: Warning[] }> {

@@ -17,7 +17,11 @@ export interface LabelledRows {
 }
 
 /** The rows that have a target, conformed to the schema. */
-export function readLabelled(table: Chunk, task: TargetRules, schema: Schema): LabelledRows {
+export function readLabelled(
+  table: Chunk,
+  task: Pick<TargetRules, "target" | "readTargets">,
+  schema: Schema,
+): LabelledRows {
   const column = findColumn(table, task.target, "target");
   const { name } = column;
   const { values, warnings: ofTarget } = task.readTargets(column, readingOf(table, schema), schema);

@@ -68,7 +68,7 @@ export function aimClasses(
  * the best threshold is half the F1 that it achieves, which is far steadier than the peak of the
  * held-out curve. Rule and scores are brought to agree in a few damped rounds.
  */
-function aimAtF1(
+export function aimAtF1(
   values: Float64Array,
   targets: Float64Array,
   weights?: Float64Array,

@@ -1,18 +1,20 @@
 import { readFileSync } from "node:fs";
-import { createGenerator, mean } from "@quantab/core";
+import { createGenerator, KNOT_LEVELS, mean, normalQuantile } from "@quantab/core";
 import { describe, expect, test } from "vitest";
 import { aimed } from "./aim.js";
 import { aimAt } from "./aiming.js";
 import { weightedAuc } from "./aiming-classes.js";
-import { taskOf } from "./infer.js";
+import { classification } from "./classification.js";
 import { measuresFor } from "./measures.js";
+import { recalibrated } from "./recalibrate.js";
+import { regression } from "./regression.js";
 
 const rowsOf = (targets) => ({
   table: { rows: targets.length, columns: [] },
   targets: Float64Array.from(targets),
 });
 const aiming = (metric, targets, classes?) =>
-  aimAt(taskOf({ target: "y", classes }), metric, { train: rowsOf(targets) });
+  aimAt(classes ? classification("y", classes) : regression("y"), metric, { train: rowsOf(targets) });
 const calibrated = (task, values, targets, more = {}) =>
   task.calibrate(
     { estimate: { values }, targets },
@@ -70,6 +72,24 @@ describe("a blend that estimates the mean of a log-normal target", () => {
     );
   });
 
+  test("under mape, which puts it far off centre, has intervals that miss 5% on each side", () => {
+    const task = aiming("mape", targets);
+    const knots = Float64Array.from(
+      [...medians].flatMap((median) =>
+        KNOT_LEVELS.map((level) => median * Math.exp(0.8 * normalQuantile(level))),
+      ),
+    );
+    const estimate = { values: means, knots };
+    const { stored } = task.calibrate(
+      { estimate, targets },
+      { train: rowsOf(targets), nonNegative: true, literal: true },
+    );
+    const answers = task.answers(stored);
+    const ends = answers.quantiles([0.05, 0.95]).of(answers.refine(estimate));
+    expect(mean(targets.map((y, row) => Number(y < ends[row][0])))).toBeCloseTo(0.05, 2);
+    expect(mean(targets.map((y, row) => Number(y > ends[row][1])))).toBeCloseTo(0.05, 2);
+  });
+
   test("loses to the median under mae, and beats it under poisson", () => {
     const shares = (metric) => aiming(metric, targets).select([means, medians], targets, { generator });
     expect(shares("mae")[1]).toBeGreaterThan(0.75);
@@ -104,6 +124,13 @@ describe("two classes, of which the first has a tenth of the rows", () => {
     const best = Math.max(...Array.from({ length: 50 }, (_, i) => f1At(i / 50)));
     expect(f1At(aim.offsets[1])).toBeGreaterThan(best - 0.015);
     expect(f1At(aim.offsets[1])).toBeGreaterThan(f1At(0.5) + 0.1);
+  });
+
+  test("recalibration tunes that threshold again, for the same class", () => {
+    const stale = { metric: "f1", aim: { factors: [1, 0], offsets: [0, 0.49], positive: 0 } } as const;
+    const { aim } = recalibrated(task("f1"), stale, { estimate: { values: both(chances) }, targets });
+    const fresh = calibrated(task("f1"), both(chances), targets).stored.aim;
+    expect(aim).toEqual({ ...fresh, offsets: [0, expect.closeTo(fresh.offsets[1], 1)] });
   });
 
   const select = (metric, members) => {

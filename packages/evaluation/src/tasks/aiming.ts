@@ -36,7 +36,7 @@ export function aimAt(
   checkTargets(target, metric, measure, train, "");
   if (validation) checkTargets(target, metric, measure, validation, " of the validation rows");
 
-  const judged = judgedBy(plain, metric, measure);
+  const judged = { ...plain, ...judgedBy(plain, metric, measure) };
   const select: LearningTask["select"] = (members, targets, { weights, generator }) => {
     const errorOn = (rows: Int32Array): ((values: Float64Array) => number) => {
       const [own, counted] = [takeRows(targets, rows), weights && takeRows(weights, rows)];

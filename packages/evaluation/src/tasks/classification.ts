@@ -5,7 +5,7 @@ import { blend, greedy, guardedGreedy, uniform } from "@quantab/ensembles";
 import { readClassTargets } from "@quantab/preprocessing/internal";
 import { classAnswers } from "../classes/answers.js";
 import { calibrateClasses, calibratedProbabilities } from "../classes/calibration.js";
-import type { LearningTask, Scoring } from "./task.js";
+import type { LearningTask, Scoring, ServedTask } from "./task.js";
 
 /** A probability is scored as no less than this. */
 const LEAST = 1e-15;
@@ -34,9 +34,7 @@ export function frequencies(
   return totals.map((total) => ((total / sum) * targets.length + 0.5) / (targets.length + width / 2));
 }
 
-export function classification(target: string, classes: readonly string[]): LearningTask {
-  const width = classes.length;
-  const { reduce, error } = classScoring(width);
+export function servedClasses(target: string, classes: readonly string[]): ServedTask {
   return {
     name: "classification",
     target,
@@ -49,12 +47,20 @@ export function classification(target: string, classes: readonly string[]): Lear
       baseline: "the frequencies",
     },
     readTargets: (column, reading) => readClassTargets(column, reading, classes),
+    ...classScoring(classes.length),
+    answers: ({ classCalibration, aim }) => classAnswers(classes, classCalibration, aim),
+  };
+}
+
+export function classification(target: string, classes: readonly string[]): LearningTask {
+  const width = classes.length;
+  const { reduce, error } = classScoring(width);
+  return {
+    ...servedClasses(target, classes),
     findWild: () => new Set(),
     distanceAmong: (targets) => (a, b) => Number(targets[a] !== targets[b]),
     baseline: (train) => frequencies(train, width),
     strata: (targets) => targets,
-    reduce,
-    error,
     curvature: (error, probability) => 0.5 / (error * (probability + 1e-4)),
     // Near a good blend p̄, −ln p is ½ (p / p̄ − 2)² and a constant. So the guard of squared error serves here too.
     select(members, targets, options) {
@@ -77,7 +83,6 @@ export function classification(target: string, classes: readonly string[]): Lear
     },
     gapDoubt: (train, probed) =>
       probed ? bestShrinkage(probed.whole.values, probed.blanked.values, frequencies(train, width)) : 1,
-    answers: ({ classCalibration, aim }) => classAnswers(classes, classCalibration, aim),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Calibrations, LearningTask } from "./task.js";
+import type { Calibrations, ServedTask } from "./task.js";
 
 const POINTS: Record<string, string> = {
   mae: "a prediction is a median",
@@ -13,7 +13,7 @@ export function describeMetric({
   classes,
   metric,
   aim,
-}: Pick<LearningTask, "classes"> & Calibrations): string[] {
+}: Pick<ServedTask, "classes"> & Calibrations): string[] {
   if (!metric) return [];
   const point =
     aim?.positive === undefined

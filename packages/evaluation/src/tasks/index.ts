@@ -17,4 +17,5 @@ export type {
   LearningTask,
   Question,
   Scoring,
+  ServedTask,
 } from "./task.js";

@@ -7,11 +7,11 @@ import {
   type InferredTask,
   mentionClasses,
 } from "@quantab/preprocessing/internal";
-import { classification, classScoring } from "./classification.js";
+import { classification, classScoring, servedClasses } from "./classification.js";
 import { judgedBy } from "./judged.js";
 import { measuresFor } from "./measures.js";
-import { NUMBER_SCORING, regression } from "./regression.js";
-import type { Calibrations, LearningTask, Scoring } from "./task.js";
+import { NUMBER_SCORING, regression, servedNumbers } from "./regression.js";
+import type { Calibrations, LearningTask, Scoring, ServedTask } from "./task.js";
 
 /** Unless the user names the task, a target of numbers is regression and any other is classification. */
 export function inferTask(
@@ -37,8 +37,8 @@ export function taskOf({
   classes,
   metric,
   aim,
-}: Pick<LearningTask, "target" | "classes"> & Calibrations): LearningTask {
-  const task = classes ? classification(target, classes) : regression(target);
+}: Pick<ServedTask, "target" | "classes"> & Calibrations): ServedTask {
+  const task = classes ? servedClasses(target, classes) : servedNumbers(target);
   const measure = metric && measuresFor(classes)[metric];
   return measure ? judgedBy(task, metric, measure, aim) : task;
 }

@@ -2,9 +2,9 @@
 import { DataError } from "@quantab/core";
 import type { Aim } from "./aim.js";
 import type { Measure, MetricName } from "./measures.js";
-import type { LearningTask } from "./task.js";
+import type { ServedTask } from "./task.js";
 
-export function judgedBy(task: LearningTask, id: MetricName, measure: Measure, aim?: Aim): LearningTask {
+export function judgedBy(task: ServedTask, id: MetricName, measure: Measure, aim?: Aim): ServedTask {
   const { key, rises, excludes, of } = measure;
   const name = rises ? `1 − ${measure.name}` : measure.name;
   return {

@@ -1,17 +1,18 @@
 /** What a model stores once recent rows have shown how far it is off. */
 import { calibrate } from "../calibration.js";
-import { calibrateClasses } from "../classes/calibration.js";
+import { calibrateClasses, calibratedProbabilities } from "../classes/calibration.js";
 import { aimedEstimate } from "./aim.js";
+import { aimAtF1 } from "./aiming-classes.js";
 import { fitAim } from "./aiming-numbers.js";
 import { frequencies } from "./classification.js";
-import type { Calibrations, HeldOut, LearningTask } from "./task.js";
+import type { Calibrations, HeldOut, ServedTask } from "./task.js";
 
 /**
  * `recent` has the members' own blend, so that nothing piles up from one recalibration to the next. If the rows are
  * in the order of time, `periods` says how many each has, and the result allows for as much drift as those show.
  */
 export function recalibrated(
-  task: LearningTask,
+  task: ServedTask,
   stored: Calibrations,
   recent: HeldOut,
   periods?: readonly number[],
@@ -20,6 +21,10 @@ export function recalibrated(
   if (task.classes) {
     const width = task.classes.length;
     const classCalibration = calibrateClasses(estimate.values, targets, width, undefined, false, periods);
+    if (stored.metric === "f1") {
+      const values = calibratedProbabilities(classCalibration, estimate.values);
+      return { classCalibration, aim: aimAtF1(values, targets, undefined, stored.aim?.positive) };
+    }
     if (!stored.aim || stored.metric !== "balanced-accuracy") return { classCalibration };
     // That aim undoes the classes' frequencies, which the probabilities now take from these rows.
     const factors = Array.from(frequencies(recent, width), (share) => 1 / share);
@@ -28,5 +33,9 @@ export function recalibrated(
   const nonNegative = !!stored.calibration?.nonNegative && targets.every((target) => target >= 0);
   const floor = nonNegative ? (stored.aim?.floor ?? 0) : undefined;
   const aim = fitAim({ factors: [1], offsets: [0], ...stored.aim, floor }, recent, task.error);
-  return { aim, calibration: calibrate(aimedEstimate(estimate, aim), targets, nonNegative, periods) };
+  const offCentre = stored.metric === "mape" && !periods;
+  return {
+    aim,
+    calibration: calibrate(aimedEstimate(estimate, aim), targets, nonNegative, periods, offCentre),
+  };
 }

@@ -13,7 +13,7 @@ import {
 import { coverage, crps, intervalScore, mae, r2, rmse } from "../metrics.js";
 import type { RegressionScores } from "../scores.js";
 import { aimedEstimate } from "./aim.js";
-import type { LearningTask, Scoring } from "./task.js";
+import type { LearningTask, Scoring, ServedTask } from "./task.js";
 
 const CRPS_LEVELS = 50;
 /** Rows whose quantiles are held at once. */
@@ -23,40 +23,13 @@ const GAP_MARGIN = 1.1;
 
 export const NUMBER_SCORING: Scoring = { reduce: (values) => values, error: rmse };
 
-export function regression(target: string): LearningTask {
+export function servedNumbers(target: string): ServedTask {
   return {
     name: "regression",
     target,
     metric: { id: "rmse", key: "rmse", name: "RMSE", title: "RMSE", baseline: "the mean" },
     readTargets: readNumericTargets,
-    findWild,
-    distanceAmong: rankDistance,
-    baseline: ({ targets, weights }) => Float64Array.of(weightedMean(targets, weights)),
-    strata: () => undefined,
     ...NUMBER_SCORING,
-    curvature: (error) => 0.5 / error ** 2,
-    select: guardedGreedy,
-    calibrate({ estimate, targets }, { train, nonNegative, periods, offCentre }) {
-      const calibration = calibrate(estimate, targets, nonNegative, periods, offCentre);
-      const first = { ...estimate, values: estimate.values.subarray(0, 3) };
-      const examples = calibratedQuantiles(calibration, first, [0.05, 0.95]).map(([low, high], row) => ({
-        ...{ target: targets[row], prediction: first.values[row], low, high },
-      }));
-      return {
-        stored: { calibration },
-        forRefit: (judged, refitted) => ({ calibration: resized(calibration, judged, refitted) }),
-        errorRatio: 1,
-        examples,
-        warnings: biasWarnings(target, estimate.values, targets, train.targets),
-      };
-    },
-    gapDoubt(train, probed) {
-      if (!probed) return deviation(train.targets);
-      const { whole, blanked } = probed;
-      // A column may tell the noise and not the mean, which only the quantiles show.
-      const ofKnots = whole.knots && blanked.knots ? rmse(blanked.knots, whole.knots) : 0;
-      return GAP_MARGIN * Math.max(rmse(blanked.values, whole.values), ofKnots);
-    },
     answers({ calibration, aim }) {
       const refuse = (what: string) => (): never => {
         const message = `This model predicts numbers, so it has no ${what}. For classes, fit it with --task classification.`;
@@ -94,6 +67,39 @@ export function regression(target: string): LearningTask {
         },
         score: (estimate, targets) => ({ scores: score(estimate, targets, calibrated()) }),
       };
+    },
+  };
+}
+
+export function regression(target: string): LearningTask {
+  return {
+    ...servedNumbers(target),
+    findWild,
+    distanceAmong: rankDistance,
+    baseline: ({ targets, weights }) => Float64Array.of(weightedMean(targets, weights)),
+    strata: () => undefined,
+    curvature: (error) => 0.5 / error ** 2,
+    select: guardedGreedy,
+    calibrate({ estimate, targets }, { train, nonNegative, periods, offCentre }) {
+      const calibration = calibrate(estimate, targets, nonNegative, periods, offCentre);
+      const first = { ...estimate, values: estimate.values.subarray(0, 3) };
+      const examples = calibratedQuantiles(calibration, first, [0.05, 0.95]).map(([low, high], row) => ({
+        ...{ target: targets[row], prediction: first.values[row], low, high },
+      }));
+      return {
+        stored: { calibration },
+        forRefit: (judged, refitted) => ({ calibration: resized(calibration, judged, refitted) }),
+        errorRatio: 1,
+        examples,
+        warnings: biasWarnings(target, estimate.values, targets, train.targets),
+      };
+    },
+    gapDoubt(train, probed) {
+      if (!probed) return deviation(train.targets);
+      const { whole, blanked } = probed;
+      // A column may tell the noise and not the mean, which only the quantiles show.
+      const ofKnots = whole.knots && blanked.knots ? rmse(blanked.knots, whole.knots) : 0;
+      return GAP_MARGIN * Math.max(rmse(blanked.values, whole.values), ofKnots);
     },
   };
 }

@@ -34,8 +34,8 @@ export interface Estimand {
   readonly power?: number;
 }
 
-/** A task, made once from the target. */
-export interface LearningTask extends TargetRules, Scoring {
+/** What a stored model needs of its task. A page that only serves takes in no more. */
+export interface ServedTask extends Pick<TargetRules, "target" | "classes" | "readTargets">, Scoring {
   readonly name: Task;
   /** The error's key among the scores, its name in a sentence and as a heading, and what its baseline predicts. */
   readonly metric: {
@@ -47,6 +47,11 @@ export interface LearningTask extends TargetRules, Scoring {
     /** The name of what networks stop on, if that may be another. */
     readonly curve?: string;
   };
+  answers(stored: Calibrations): Answers;
+}
+
+/** A task, made once from the target. */
+export interface LearningTask extends TargetRules, ServedTask {
   /** Absent under the RMSE, and for classes. */
   readonly estimand?: Estimand;
   /** Where `error` is too noisy to choose among epochs by: what stands in for it. */
@@ -63,7 +68,6 @@ export interface LearningTask extends TargetRules, Scoring {
   calibrate(heldOut: HeldOut, context: CalibrationContext): Calibrated;
   /** The doubt that a gap adds to a row, from the same rows' estimates with and without it. Without those, the most. */
   gapDoubt(train: Labelled, probed?: { readonly whole: Estimate; readonly blanked: Estimate }): number;
-  answers(stored: Calibrations): Answers;
 }
 
 /** Rows that a model did not learn from. */
