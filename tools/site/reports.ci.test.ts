@@ -16,7 +16,18 @@ function rescaled(by, from = 0) {
   const { actual, predicted } = data.predictions;
   const predictions = { ...data.predictions, actual: move(actual), predicted: move(predicted) };
   const importances = data.importances.map((entry) => ({ ...entry, importance: by * entry.importance }));
-  return renderModel({ ...rest, curve: move(curve), data: { ...data, predictions, importances } });
+  const contributions = actual.map((value) => by * (value - 25));
+  const columns = [
+    { column: "size", kind: "number", cells: move(predicted), contributions },
+    { column: "kind", kind: "category", cells: actual.map((_, row) => `kind ${row % 3}`), contributions },
+  ];
+  const effects = { subject: "price", base: from, columns };
+  return renderModel({
+    ...rest,
+    heldOut: { Rows: 50, RMSE: 2.5 * by },
+    curve: move(curve),
+    data: { ...data, predictions, importances, effects },
+  });
 }
 
 const long = (plain) => `WMW ${"A name that goes on and on, ".repeat(3)}${plain}`;
@@ -33,6 +44,8 @@ const PAGES = {
 function findFaults() {
   const { scrollWidth, clientWidth } = document.documentElement;
   const faults = scrollWidth > clientWidth ? ["The page scrolls sideways."] : [];
+  for (const fact of document.querySelectorAll("dd"))
+    if (fact.clientHeight > 40) faults.push(`${fact.textContent} is broken in two.`);
   for (const figure of document.querySelectorAll("figure")) {
     const note = (fault) => faults.push(`${figure.getAttribute("aria-label")}: ${fault}`);
     const frame = figure.getBoundingClientRect();

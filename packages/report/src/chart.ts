@@ -134,7 +134,7 @@ function rows(
     ...{ ...layout, marginTop, width: WIDTH },
     height: marginTop + step * names.length + layout.marginBottom,
     y: { type: "linear", axis: null, domain: [names.length - 0.5, -0.5] },
-    marks: [...marks, labels],
+    marks: [Plot.ruleY(beside ? [] : [...names.keys()], { dy: 11, strokeOpacity: 0.12 }), ...marks, labels],
   });
 }
 

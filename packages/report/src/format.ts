@@ -28,7 +28,8 @@ export function amount(value: number): string {
 export function plusOrMinus(mean: number, deviation: number): [mean: string, deviation?: string] {
   if (deviation <= 1e-9 * mean) return [amount(mean)];
   const spread = Number(deviation.toPrecision(2));
-  if (spread < 1e-6 || spread >= 10) return [amount(spread < 10 ? mean : Math.round(mean)), `± ${amount(spread)}`];
+  if (spread < 1e-6 || spread >= 10)
+    return [amount(spread < 10 ? mean : Math.round(mean)), `± ${amount(spread)}`];
   const first = -Math.floor(Math.log10(spread));
   const rounded = [mean, deviation].every((value) => Number(value.toFixed(first)) === value);
   const decimals = rounded ? first : first + 1;

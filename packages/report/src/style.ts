@@ -30,10 +30,11 @@ a:hover { text-decoration: underline; }
   margin: 1rem 0; padding: 0.5rem 1rem; border-left: 3px solid var(--worse); background: var(--panel);
   font-size: 0.85rem; list-style: none;
 }
+.warnings li + li { margin-top: 0.4rem; }
 .facts { display: flex; flex-wrap: wrap; gap: 0.5rem; margin: 1rem 0; }
-.facts div { flex: 1 1 8rem; padding: 0.6rem 0.85rem; border-radius: 6px; background: var(--panel); }
+.facts div { flex: 1 1 8rem; max-width: 100%; padding: 0.6rem 0.85rem; border-radius: 6px; background: var(--panel); }
 dt { color: var(--muted); font-size: 0.8rem; }
-dd { margin: 0; font-size: 1.15rem; font-weight: 600; }
+dd { margin: 0; font-size: 1.15rem; font-weight: 600; overflow-wrap: break-word; }
 
 .charts {
   display: grid; grid-template-columns: repeat(auto-fit, minmax(min(19rem, 100%), 1fr));
