@@ -40,7 +40,7 @@ function describeGroups(model: Model, column: string, groups: readonly GroupScor
   const isLong = groups.length > MOST.groups;
   const shown = isLong ? groups.toSorted((a, b) => b.rows - a.rows).slice(0, MOST.groups) : groups;
   const lines = shown.map(({ group, ...scores }) => {
-    const letters = [...(group ?? "(blank)")];
+    const letters = [...(group ?? "(blank)").normalize()];
     const label = letters.length > MOST.letters ? [...letters.slice(0, MOST.letters - 1), "…"] : letters;
     const figures: Record<string, number | null> = { ...scores };
     return [label.join(""), ...Object.keys(titles).map((name) => figures[name] ?? "–")];
