@@ -10,7 +10,11 @@ export function launchBrowser(name: (typeof BROWSERS)[number]): Promise<Browser>
   const executablePath = execFileSync("which", [name], { encoding: "utf8" }).trim();
   return name === "chromium"
     ? // Its sandbox refuses to start as root, which is who runs the tests in a container.
-      launch({ executablePath, timeout: 120_000, args: ["--no-sandbox", "--disable-quic"] })
+      launch({
+        executablePath,
+        timeout: 120_000,
+        args: ["--no-sandbox", "--disable-quic", "--enable-unsafe-webgpu"],
+      })
     : launch({ executablePath, timeout: 120_000, browser: "firefox" });
 }
 
