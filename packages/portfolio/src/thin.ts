@@ -68,7 +68,9 @@ export async function thin(
   const before = selected(whole.portions);
   const distances = distancesOf(estimates, before, (value) => task.curvature(error, value) / PROBES);
   const after = thinned(distances, before, costs, allowances);
-  const portions = served.map((own) => own.map((model) => after[models.indexOf(model)] ?? 0));
+  // By position, since one model may stand in two offers.
+  let next = 0;
+  const portions = served.map((own, i) => own.map(() => (selection.shares[i] > 0 ? after[next++] : 0)));
   const shares = portions.map((own) => own.reduce((total, share) => total + share));
   const blended = (own: readonly number[][]): Estimate => blendEstimates(estimates, selected(own), false);
   return {
