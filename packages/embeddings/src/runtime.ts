@@ -24,7 +24,8 @@ export interface Transformers {
 
 export function loadTransformers(): Transformers {
   try {
-    return createRequire(import.meta.url)(PEER);
+    // A CommonJS bundle has no `import.meta`.
+    return createRequire(import.meta.url ?? __filename)(PEER);
   } catch (cause) {
     const [reason] = (cause as Error).message.split("\n");
     const fault = reason.includes(`'${PEER}'`) ? "is not installed" : `does not load (${reason})`;

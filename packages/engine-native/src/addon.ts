@@ -1,7 +1,7 @@
 /** Loads the compiled add-on, and declares what `native/addon.cc` exports. */
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Backend, Handle, KernelChoice } from "./backend.js";
 import { readOrEmpty } from "./cores.js";
 
@@ -26,8 +26,11 @@ export function targetName(maps = readOrEmpty("/proc/self/maps")): string {
 export function addonPath(): string {
   const named = process.env.QUANTAB_NATIVE_ADDON;
   if (named) return resolve(named);
-  return fileURLToPath(new URL(`../prebuilds/${targetName()}/quantab.node`, import.meta.url));
+  return fileURLToPath(new URL(`../prebuilds/${targetName()}/quantab.node`, ownUrl()));
 }
+
+/** A CommonJS bundle has no `import.meta`. */
+const ownUrl = (): string => import.meta.url ?? pathToFileURL(__filename).href;
 
 /** If it cannot, the error has the `reason`, and the `remedy` that mends it. */
 export function loadAddon(): Addon {
@@ -43,8 +46,8 @@ export function loadAddon(): Addon {
 
 function diagnose({ code, message }: NodeJS.ErrnoException): { reason: string; remedy: string } {
   const [target, named] = [targetName(), process.env.QUANTAB_NATIVE_ADDON];
-  // A bundler moves this code to a file of another name, and in CommonJS leaves it no address at all.
-  if (!named && !/\/addon\.[jt]s$/.test(import.meta.url)) {
+  // A bundler moves this code to a file of another name.
+  if (!named && !/\/addon\.[jt]s$/.test(ownUrl())) {
     return {
       reason: "Quantab is in a bundle, which cannot hold its add-on.",
       remedy:
