@@ -134,6 +134,8 @@ async function build(version) {
   const current = units.map(({ object }) => object);
   const linking = platform === "darwin" ? ["-bundle", "-undefined", "dynamic_lookup"] : ["-shared"];
   if (withZig) linking.push("-s");
+  // Else Node's `operator new` replaces ours, and throws an exception that our C++ library cannot read.
+  if (withZig && platform === "linux") linking.push("-Wl,-Bsymbolic");
   // Nothing links to the add-on, so its import library stays out of the package.
   if (platform === "win32") linking.push(`-Wl,--out-implib,${join(objects, "unused.lib")}`);
   await produce(out, [...linking, ...current]);

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034
 # Sourced by the checks of the add-ons that Zig builds. They are laid out as in the package, side by side, so the
 # loader has to choose among them by itself.
 cd "$(dirname "$0")/.." || exit
