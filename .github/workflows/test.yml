@@ -16,7 +16,7 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  # The README's test command, on each platform that has an add-on.
+  # The README's test command, on each platform whose runner has GCC or Clang.
   quick:
     strategy:
       fail-fast: false
@@ -25,7 +25,7 @@ jobs:
         node: ["20", "current"]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/setup
         with:
           node: ${{ matrix.node }}
@@ -39,9 +39,9 @@ jobs:
       options: --init --shm-size=1g
     timeout-minutes: 180
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: git config --global --add safe.directory '*'
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: bash .ci/run
