@@ -88,7 +88,7 @@ describe("the tarballs", () => {
     expect(readdirSync(join(cwd, "node_modules/@tensorflow")).filter((name) => /gpu/.test(name))).toEqual([]);
 
     rmSync(join(cwd, "node_modules/@quantab/engine-native/prebuilds"), { recursive: true });
-    expect((await fitIn(cwd)).warnings).toEqual([expect.stringContaining("tfjs-wasm")]);
+    expect((await fitIn(cwd)).warnings).toEqual([expect.stringContaining("Using wasm,")]);
   });
 
   test("@quantab/adaqr installs with only tensor and core", async () => {
@@ -116,10 +116,10 @@ describe("the repository", () => {
     );
   });
 
-  test("with no compiler, fits on WebAssembly with one warning", async () => {
-    const cwd = await install([repository], { CXX: "no-such-compiler" });
+  test("with no compiler, fits on TensorFlow.js with one warning that names both", async () => {
+    const cwd = await install([repository], { CXX: "no-such-compiler", EMXX: "no-such-compiler" });
     const { said, warnings } = await fitIn(cwd);
     expect(said).toContain("on the tfjs-wasm engine");
-    expect(warnings).toEqual([expect.stringContaining("Install GCC or Clang")]);
+    expect(warnings).toEqual([expect.stringMatching(/Install GCC or Clang.*Emscripten/)]);
   });
 });
