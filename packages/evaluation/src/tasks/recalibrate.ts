@@ -8,8 +8,10 @@ import { frequencies } from "./classification.js";
 import type { Calibrations, HeldOut, ServedTask } from "./task.js";
 
 /**
- * `recent` has the members' own blend, so that nothing piles up from one recalibration to the next. If the rows are
- * in the order of time, `periods` says how many each has, and the result allows for as much drift as those show.
+ * `recent` has the members' own blend, so that nothing piles up from one recalibration to the next.
+ *
+ * If the rows are in the order of time, `periods` says how many each has. The next period is then covered too rarely
+ * under no allowance for drift, and too often under a fit's, which also pays for the bias. So this goes halfway.
  */
 export function recalibrated(
   task: ServedTask,
@@ -20,7 +22,11 @@ export function recalibrated(
   const { estimate, targets } = recent;
   if (task.classes) {
     const width = task.classes.length;
-    const classCalibration = calibrateClasses(estimate.values, targets, width, undefined, false, periods);
+    const [now, ahead] = [undefined, periods].map((own) =>
+      calibrateClasses(estimate.values, targets, width, undefined, false, own),
+    );
+    const thresholds = now.thresholds.map((own, label) => halfway(own, ahead.thresholds[label]));
+    const classCalibration = { ...now, thresholds };
     if (stored.metric === "f1") {
       const values = calibratedProbabilities(classCalibration, estimate.values);
       return { classCalibration, aim: aimAtF1(values, targets, undefined, stored.aim?.positive) };
@@ -34,8 +40,12 @@ export function recalibrated(
   const floor = nonNegative ? (stored.aim?.floor ?? 0) : undefined;
   const aim = fitAim({ factors: [1], offsets: [0], ...stored.aim, floor }, recent, task.error);
   const offCentre = stored.metric === "mape" && !periods;
-  return {
-    aim,
-    calibration: calibrate(aimedEstimate(estimate, aim), targets, nonNegative, periods, offCentre),
-  };
+  const [now, ahead] = [undefined, periods].map((own) =>
+    calibrate(aimedEstimate(estimate, aim), targets, nonNegative, own, offCentre),
+  );
+  return { aim, calibration: { ...now, scores: halfway(now.scores, ahead.scores) } };
+}
+
+function halfway(from: readonly number[], to: readonly number[]): number[] {
+  return from.map((value, i) => (value + to[i]) / 2);
 }
