@@ -19,7 +19,6 @@ export {
   type ColumnProfile,
   type Profile,
   profileSchema,
-  sizesOf,
   tally,
 } from "./profile/profile.js";
 export { isWorded, scaleOf } from "./schema.js";

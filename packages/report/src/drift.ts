@@ -43,7 +43,7 @@ ${charts(drifted.slice(0, MOST_CHARTS.drifted).map(sharesChart))}`,
     {
       title: "All columns",
       body: html`<p>Moved is the share of rows that would have to change bins to match training. Chance moves some too.
-Dates and clocks have no bins, since they always move on.</p>
+A category has its 16 most common labels as bins. Dates and clocks have none, since they always move on.</p>
 ${table(["Column", "Drifted", "Moved", "Gaps in training", "Gaps now"], rows)}`,
     },
   ]);

@@ -2,7 +2,7 @@
 import { type Column, createGenerator, isQuantabError, selectRows, type Table } from "@quantab/core";
 import type { Model } from "@quantab/model";
 import { type ColumnSchema, conform } from "@quantab/preprocessing";
-import { scaleOf, sizesOf } from "@quantab/preprocessing/internal";
+import { scaleOf } from "@quantab/preprocessing/internal";
 import type { ColumnEffect, Effects } from "./effects.js";
 
 /** The rows that are explained. A row's work grows with its cells. */
@@ -33,13 +33,12 @@ export async function effectsOf(model: Model, table: Table): Promise<Effects | u
 }
 
 function cellsOf(column: Column, schema: ColumnSchema): ColumnEffect["cells"] {
-  if (column.kind === "text" && schema.kind === "category")
-    return Array.from(column.codes, (code) => (code < 0 ? null : (schema.levels[code] ?? "(unseen)")));
+  if (column.kind === "text") {
+    return Array.from(column.codes, (code) =>
+      code < 0 || schema.kind !== "category" ? null : (schema.levels[code] ?? "(unseen)"),
+    );
+  }
   const shown = (value: number): number =>
-    schema.kind === "number"
-      ? value * scaleOf(schema)
-      : schema.kind === "date"
-        ? 1970 + value / YEAR_MS
-        : value;
-  return Array.from(sizesOf(column), (value) => (Number.isNaN(value) ? null : shown(value)));
+    schema.kind === "number" ? value * scaleOf(schema) : 1970 + value / YEAR_MS;
+  return Array.from(column.values, (value) => (Number.isNaN(value) ? null : shown(value)));
 }

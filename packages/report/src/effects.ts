@@ -9,7 +9,7 @@ import { html, type Markup } from "./html.js";
 export interface ColumnEffect {
   /** The column's name. */
   readonly column: string;
-  /** A date is given in years, such as 2024.5, and a text by its length. */
+  /** A date is given in years, such as 2024.5. A text has no curve, and its cells are `null`. */
   readonly kind: "number" | "date" | "category" | "text";
   /** Numbers, or a category's labels; `null` is a gap. */
   readonly cells: readonly (number | string | null)[];
@@ -27,14 +27,13 @@ export interface Effects {
   readonly columns: readonly ColumnEffect[];
 }
 
-const MOST = { summarised: 15, curves: 6, labels: 12, bins: 12 };
+const MOST = { summarised: 15, curves: 5, labels: 12, bins: 12 };
 const FEWEST_IN_BIN = 8;
-const AXIS_NAMES = { number: undefined, date: "Year", text: "Length in characters" };
 
 export function effectsBody({ subject, base, columns }: Effects): Markup {
   const size = ({ contributions }: ColumnEffect): number => mean(contributions.map(Math.abs));
   const sorted = columns.toSorted((a, b) => size(b) - size(a));
-  const leading = sorted.slice(0, MOST.curves).filter((column) => size(column) > 0);
+  const leading = sorted.filter((column) => column.kind !== "text" && size(column) > 0).slice(0, MOST.curves);
   // One scale for all curves, so that a small effect looks small.
   const scale = {
     values: [0, ...leading.flatMap(({ contributions }) => contributions)],
@@ -44,7 +43,7 @@ export function effectsBody({ subject, base, columns }: Effects): Markup {
   const curves = leading.map((column) =>
     column.kind === "category" || column.cells.every((cell) => cell === null)
       ? labelChart(column, scale)
-      : curveChart(column, AXIS_NAMES[column.kind], scale),
+      : curveChart(column, scale),
   );
   return html`<p>What each column adds to ${subject}, from a base of ${amount(base)}, in ${counted(columns[0].cells.length, "row")}.
 A dot is a row, and a line the mean. Dots of one value spread where the column works together with others.</p>
@@ -60,11 +59,11 @@ function swarm(rows: readonly (readonly number[])[]): { x: number; y: number; ro
 }
 
 function summaryChart(columns: readonly ColumnEffect[], all: number): Markup {
-  const colours = columns.map(({ cells, kind }) => {
+  const colours = columns.map(({ cells }) => {
     const sorted = cells.filter((cell) => typeof cell === "number").sort((a, b) => a - b);
     const negated = sorted.map((cell) => -cell).reverse();
     return cells.map((cell) => {
-      if (typeof cell !== "number" || kind === "text") return COLOUR.muted;
+      if (typeof cell !== "number") return COLOUR.muted;
       const [below, above] = [countBelow(sorted, cell), countBelow(negated, -cell)];
       const rank = Math.round((100 * below) / (below + above || 1));
       return `color-mix(in srgb, ${COLOUR.worse} ${rank}%, ${COLOUR.accent})`;
@@ -92,11 +91,7 @@ function summaryChart(columns: readonly ColumnEffect[], all: number): Markup {
   );
 }
 
-function curveChart(
-  { column, cells, contributions }: ColumnEffect,
-  label: string | undefined,
-  y: ChartAxis,
-): Markup {
+function curveChart({ column, cells, contributions }: ColumnEffect, y: ChartAxis): Markup {
   const points = cells
     .flatMap((cell, row) => (typeof cell === "number" ? [[cell, contributions[row]]] : []))
     .sort(([a], [b]) => a - b);
@@ -115,7 +110,7 @@ function curveChart(
   return chart(
     { title: column, note },
     {
-      x: { values: xs, label, inset: 4, whole: xs.every(Number.isInteger) },
+      x: { values: xs, inset: 4, whole: xs.every(Number.isInteger) },
       y: { ...y, label: "Contribution" },
       marks: [
         Plot.ruleY([0], { stroke: COLOUR.muted }),

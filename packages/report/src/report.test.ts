@@ -1,9 +1,9 @@
 import { compareMethods } from "@quantab/evaluation/comparison";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { classifierReport, HOSTILE, modelReport, studyReport } from "./fixtures/reports.js";
+import { classifierReport, driftReport, HOSTILE, modelReport, studyReport } from "./fixtures/reports.js";
 import { amount, duration, plusOrMinus, signed } from "./format.js";
-import { renderModel, renderStudy } from "./index.js";
+import { renderDrift, renderModel, renderStudy } from "./index.js";
 import { gapsOf } from "./tuning.js";
 
 const select = (page: string, selector: string) => [...parseHTML(page).document.querySelectorAll(selector)];
@@ -17,6 +17,32 @@ test("a page has a section for each part that it is given, and is the same every
   expect(renderStudy(studyReport())).toBe(page);
   const { title, description, curve } = modelReport();
   expect(textsOf(renderModel({ title, description, curve }), "h2")).toEqual(["Learning curve"]);
+});
+
+test("contributions have a summary of all columns, and a curve for each that is no text", () => {
+  const page = renderModel(modelReport());
+  const dots = (title: string) => select(page, `figure[aria-label="${title}"] circle`).length;
+  expect(["All contributions", "size", "town", "review"].map(dots)).toEqual([12, 3, 4, 0]);
+  expect(page).toContain("A gap adds 0.5 on average, in 1 row.");
+});
+
+test("the page of drift puts the columns that moved first, and says how", () => {
+  const page = renderDrift(driftReport(), "Drift");
+  expect(textsOf(page, "header p")[0]).toMatch(/^In 500 rows, 2 of 3 columns have drifted. Too few targets/);
+  expect(textsOf(page, "figcaption small")[0]).toBe('"north": 80.0% in training, 50.0% now');
+  expect(
+    select(page, "tbody tr").map((row) => Array.from(row.children, (own) => own.textContent).slice(0, 3)),
+  ).toEqual([
+    ["size", "yes", "30.0%"],
+    ["day", "yes", "–"],
+    ["age", "no", "2.0%"],
+  ]);
+  const hostile = renderDrift(
+    driftReport((plain) => HOSTILE + plain),
+    HOSTILE,
+  );
+  expect(select(hostile, "script, img")).toEqual([]);
+  expect(hostile).not.toMatch(/NaN|undefined/);
 });
 
 test("the table by dataset marks tiers, wins and losses, and shows no figure for a missing result", () => {

@@ -85,7 +85,7 @@ function cutsOf(sorted: Float64Array): number[] {
 
 /** Gaps in their share, and a value for each slice of the rest: its middle one if that is common, or else its mean. */
 function typicalValues(sorted: Float64Array, rows: number): number[] {
-  const known = Math.round((BACKGROUND_ROWS * sorted.length) / rows);
+  const known = sorted.length < FEWEST_ROWS ? 0 : Math.round((BACKGROUND_ROWS * sorted.length) / rows);
   const ends = sliceEnds(sorted.length, known);
   const values = slots(known, (level) => {
     const slice = Math.floor(level * (ends.length - 1));
