@@ -1,4 +1,4 @@
-/** The guarantee through whole presets: every metric's aim, the blend, rounding for storage, calibration and refit. */
+/** The guarantee through whole presets: every metric's aim, the blend, rounding for storage, calibration, refit and recalibration. */
 import { expect, test } from "vitest";
 import { answerOf, DIRECTIONS, flats, sweep, TOLERANCE } from "./fixtures/monotone.js";
 import { fit, loadModel } from "./index.js";
@@ -29,6 +29,16 @@ test.each(CASES.map((options, seed) => ({ metric: "its own", ...options, seed, o
     console.log(seed, Math.max(...worst(moves, "wrong")), model.summary.members.length);
     expect(Math.max(...worst(moves, "wrong"))).toBeLessThanOrEqual(TOLERANCE);
     expect(worst(moves, "right").filter((move) => move > 0.01).length).toBeGreaterThan(2);
+
+    // Recent rows in which every effect has turned round must not turn the model.
+    const turned = flats(200, 200 + seed).map((row) => ({
+      ...row,
+      price: 3e4 / row.price,
+      sold: row.sold === "no" ? "yes" : "no",
+    }));
+    const later = await sweep(answerOf(await model.recalibrate(turned)), seed);
+    console.log(seed, "later", Math.max(...worst(later, "wrong")));
+    expect(Math.max(...worst(later, "wrong"))).toBeLessThanOrEqual(TOLERANCE);
 
     // The methods that block run on another engine.
     const plain = (rows) =>

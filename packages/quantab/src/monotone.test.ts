@@ -16,7 +16,7 @@ const SMALL = {
 };
 
 test.each(Object.keys(SMALL))("%s moves only the stated way, and would not by itself", async (name) => {
-  // The price rises with the floor nowhere but at the third, so a line must be told the opposite to go wrong.
+  // Overall the price follows each direction. So a line gets a target that rises with the floor.
   const ways =
     name === "linear" ? { ...DIRECTIONS, target: "rebate", ignore: ["sold", "price"] } : DIRECTIONS;
   const table = rows.map((row) => (name === "linear" ? { ...row, rebate: row.price + 30 * row.floor } : row));
