@@ -5,6 +5,8 @@ import { fit, loadModel } from "./index.js";
 
 const PRICE = { target: "price", ignore: ["sold"], preset: "fast" };
 const SOLD = { target: "sold", ignore: ["price"], preset: "fast" };
+/** A label says less than a price, so it takes more rows to learn every reversal. */
+const rowsFor = ({ target }, seed) => flats(target === "sold" ? 700 : 250, seed);
 const worst = (moves, way) => Object.values(moves).map((move) => move[way]);
 
 const CASES = [
@@ -25,7 +27,9 @@ const CASES = [
 test.each(CASES.map((options, seed) => ({ metric: "its own", ...options, seed, options })))(
   "case $seed finds no violation: $target, $preset, $metric",
   async ({ options, seed }) => {
-    const model = loadModel((await fit(flats(250, seed), { ...options, ...DIRECTIONS, seed })).toBytes());
+    const model = loadModel(
+      (await fit(rowsFor(options, seed), { ...options, ...DIRECTIONS, seed })).toBytes(),
+    );
     const moves = await sweep(answerOf(model), seed, 16, 40);
     expect(Math.max(...worst(moves, "wrong"))).toBeLessThanOrEqual(TOLERANCE);
     expect(worst(moves, "right").filter((move) => move > 0.01).length).toBeGreaterThan(2);
@@ -46,14 +50,10 @@ test.each(CASES.map((options, seed) => ({ metric: "its own", ...options, seed, o
   },
 );
 
-test.each([
-  { ...PRICE, failing: 5 },
-  // A label says less than a price, so not every reversal is learnt.
-  { ...SOLD, failing: 4 },
-])(
-  "without the directions, $failing of the 5 columns fail the same search: $target",
-  async ({ failing, ...options }) => {
-    const moves = await sweep(answerOf(await fit(flats(250, 0), options)), 0, 16, 40);
-    expect(worst(moves, "wrong").filter((move) => move > 0.01).length).toBeGreaterThanOrEqual(failing);
+test.each([PRICE, SOLD])(
+  "without the directions, each column fails the same search: $target",
+  async (options) => {
+    const moves = await sweep(answerOf(await fit(rowsFor(options, 0), options)), 0, 16, 40);
+    expect(Math.min(...worst(moves, "wrong"))).toBeGreaterThan(0.01);
   },
 );
