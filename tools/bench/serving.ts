@@ -1,6 +1,7 @@
 /**
  * What a long-lived process meets: the latency of a `default` model, memory over many fits and predictions, and
- * two fits at once. It needs the build, and a folder with the train.csv, val.csv and info.json of a dataset.
+ * two fits at once. latency.ts has what a fresh process meets. It needs the build, and a folder with the
+ * train.csv, val.csv and info.json of a dataset.
  *
  *     pnpm tool tools/bench/serving.ts FOLDER
  */
@@ -50,13 +51,9 @@ async function timeServing(): Promise<void> {
     .split("\n")
     .map((line) => line.split(","));
   const rows = lines.map((cells): Row => Object.fromEntries(names.map((name, i) => [name, cells[i]])));
-  console.log(
-    `Loading ${(bytes.length / 1e6).toFixed(1)} MB: ${millisecondsOf(() => loadModel(bytes)).toFixed(0)} ms`,
-  );
   const model = loadModel(bytes);
   const predict = (count: number, first: number): number =>
     millisecondsOf(() => model.quantiles(rows.slice(first % 100, (first % 100) + count), [0.05, 0.95]));
-  console.log(`The first row: ${predict(1, 0).toFixed(1)} ms`);
   const [times, resident] = [[] as number[], [] as string[]];
   while (times.length < 100_000)
     if (times.push(predict(1, times.length)) % 20_000 === 0) resident.push(residentMb());
