@@ -672,9 +672,6 @@ importers:
       '@arethetypeswrong/core':
         specifier: ^0.18.5
         version: 0.18.5
-      '@observablehq/plot':
-        specifier: ^0.6.17
-        version: 0.6.19
       '@quantab/adaqr':
         specifier: workspace:*
         version: link:../packages/adaqr
@@ -750,9 +747,6 @@ importers:
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2
-      playwright-core:
-        specifier: ^1.56.0
-        version: 1.66.1
       publint:
         specifier: ^0.3.25
         version: 0.3.25

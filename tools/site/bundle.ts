@@ -2,32 +2,31 @@
 import { copyFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { type BuildOptions, build } from "esbuild";
 import { ROOT } from "../release/workspace.js";
 
 const SOURCE = join(ROOT, "tools/site/playground");
-const DETECTOR = "jschardet.js";
+
+const OPTIONS: BuildOptions = {
+  absWorkingDir: SOURCE,
+  conditions: ["quantab-source"],
+  platform: "browser",
+  format: "esm",
+  target: "es2023",
+  bundle: true,
+  minify: true,
+};
 
 export async function buildPlayground(out: string): Promise<void> {
+  // Apart from the worker, or the two would share chunks, and the page's thread would load all that trains.
+  await build({ ...OPTIONS, entryPoints: ["main.ts", "style.css"], outdir: out });
   await build({
-    entryPoints: ["main.ts", "worker.ts", "style.css"].map((name) => join(SOURCE, name)),
+    ...OPTIONS,
+    entryPoints: { worker: "worker/main.ts" },
     outdir: out,
-    conditions: ["quantab-source"],
-    platform: "browser",
-    format: "iife",
-    target: "es2023",
-    bundle: true,
-    minify: true,
-    // The detector of encodings is twice the size of all else, so only a file that needs it fetches it.
-    alias: { jschardet: `./${DETECTOR}` },
-    external: [`./${DETECTOR}`],
-  });
-  await build({
-    stdin: { contents: 'export { detect } from "jschardet";', resolveDir: join(ROOT, "packages/datasets") },
-    outfile: join(out, DETECTOR),
-    format: "esm",
-    bundle: true,
-    minify: true,
+    // So that TensorFlow.js, the detector of encodings and each format's reader are fetched only when needed.
+    splitting: true,
+    alias: { "@tensorflow/tfjs-backend-webgpu": "tfjs-backend-webgpu" },
   });
   const { resolve } = createRequire(import.meta.url);
   const copied = [

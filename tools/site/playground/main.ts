@@ -1,126 +1,141 @@
-/** The playground's page: it hands each request to a new worker, and shows the replies. */
-import { curveChart, formatNumber } from "./charts.js";
-import type { Preview, Reply, Request } from "./messages.js";
-import { clearOutput, find, redrawCharts, showChart, showPreview, showResult } from "./view.js";
+/** The playground's page. Any change to the table or a setting drops the model, and has the table read again. */
+import { ask } from "./ask.js";
+import { chosenTypes, forgetTypes, showColumns } from "./columns.js";
+import { counted, find } from "./dom.js";
+import { showError, showNotes } from "./notes.js";
+import { pickerIn } from "./picker.js";
+import { secondFile } from "./predictions.js";
+import { forgetModel, train } from "./training.js";
+import type { Note } from "./worker/note.js";
+import type { Reading, Settings } from "./worker/read.js";
 
-const MOST_BYTES = 50e6;
+const TASKS = {
+  regression: { title: "numbers", metric: "RMSE" },
+  classification: { title: "classes", metric: "Log loss" },
+};
 
-const picker = find<HTMLInputElement>("#file");
-const target = find<HTMLSelectElement>("#target");
-const [train, cancel] = ["#train", "#cancel"].map(find<HTMLButtonElement>);
-const status = find("#status");
-const hints = { source: find("#source").textContent, status: status.textContent };
+const [target, task, time, preset, engine] = ["#target", "#task", "#time", "#preset", "#engine"].map(
+  find<HTMLSelectElement>,
+);
+const gaps = find<HTMLInputElement>("#gaps");
+const button = find<HTMLButtonElement>("#train");
+const status = find("#table .status");
 
-let table: { file: File; preview: Preview } | undefined;
-let worker: Worker | undefined;
+let round = new AbortController();
+/** Settles when the latest reading is on the page. */
+let latest: Promise<Reading | undefined> = Promise.resolve(undefined);
+/** The target of the sample that is being opened. */
+let suggested: string | undefined;
 
-/** The two buttons share a place, and the keyboard's focus passes from one to the other. */
-function setTraining(training: boolean): void {
-  const focused = document.activeElement === train || document.activeElement === cancel;
-  train.hidden = training;
-  cancel.hidden = !training;
-  train.disabled = !table;
-  target.disabled = training || !table;
-  if (focused) (training ? cancel : train).focus();
-}
-
-function stop(message: string | null): void {
-  worker?.terminate();
-  worker = undefined;
-  status.textContent = message;
-  setTraining(false);
-}
-
-function fail(message: string): void {
-  stop(hints.status);
-  Object.assign(find("#error"), { textContent: message, hidden: false });
-}
-
-function ask(request: Request, onReply: (reply: Reply) => void): void {
-  const asked = new Worker("worker.js");
-  worker = asked;
-  asked.onmessage = ({ data }: MessageEvent<Reply>) => {
-    if (worker !== asked) return;
-    if (data.kind === "error") fail(data.message);
-    else onReply(data);
+function settings(): Settings {
+  return {
+    ...chosenTypes(),
+    target: target.value,
+    task: (task.value || undefined) as Settings["task"],
+    time: time.value || undefined,
+    gaps: gaps.value.split(",").flatMap((mark) => mark.trim() || []),
+    preset: preset.value as Settings["preset"],
+    engine: engine.value || undefined,
   };
-  asked.onerror = (event) => fail(event.message ?? "The worker did not load. Reload the page.");
-  asked.postMessage(request);
 }
 
-function open(file: File): void {
-  table = undefined;
-  stop(hints.status);
-  clearOutput();
-  target.replaceChildren();
-  find("#preview").hidden = true;
-  find("#source").textContent = hints.source;
-  if (file.size > MOST_BYTES) {
-    fail(`${file.name} is over 50 MB, which is too much for a browser. Use quantab fit on the command line.`);
-    return;
+const table = pickerIn("#table", (isNew) => {
+  // A file that was mended and opened again keeps its settings.
+  if (isNew || suggested) {
+    forgetTypes();
+    show();
+    task.value = gaps.value = "";
+    if (suggested) target.append(new Option(suggested, suggested));
   }
-  status.textContent = `Reading ${file.name}…`;
-  ask({ kind: "read", file }, (reply) => {
-    if (reply.kind !== "preview") return;
-    const { preview } = reply;
-    const numeric = preview.columns.filter((column) => column.numeric);
-    table = { file, preview };
-    target.replaceChildren(...numeric.map(({ name }) => new Option(name, name)));
-    target.selectedIndex = numeric.length - 1;
-    const size = `${preview.rows.toLocaleString("en")} rows, ${preview.columns.length} columns`;
-    find("#source").textContent = `${file.name}: ${size}.`;
-    showPreview(preview, target.value);
-    stop(hints.status);
-    target.focus();
-  });
+  suggested = undefined;
+  reread();
+});
+
+function reread(): void {
+  round.abort();
+  round = new AbortController();
+  forgetModel();
+  latest = read(round.signal);
 }
 
-function start(file: File, column: string): void {
-  const began = performance.now();
-  const curve: { epoch: number; error: number }[] = [];
-  clearOutput();
-  setTraining(true);
-  status.textContent = "Training…";
-  ask({ kind: "train", file, target: column }, (reply) => {
-    if (reply.kind === "epoch") {
-      curve.push(reply);
-      find("#curve .note").textContent =
-        `The lowest up to epoch ${reply.epoch}: ${formatNumber(reply.error)}.`;
-      showChart("#curve", curveChart(curve));
-    } else if (reply.kind === "testing") {
-      status.textContent = "Testing, and shuffling each column…";
-    } else if (reply.kind === "result") {
-      const seconds = ((performance.now() - began) / 1000).toFixed(1);
-      stop(`Trained in ${seconds} s, and tested on ${reply.result.scores.rows.toLocaleString("en")} rows.`);
-      showResult(reply.result, column);
-      find("#result-heading").focus();
-    }
-  });
+async function read(cancel: AbortSignal): Promise<Reading | undefined> {
+  find("main").ariaBusy = "true";
+  showError(find("#error"));
+  try {
+    const source = table.source();
+    status.textContent = `Reading ${source.file.name}…`;
+    button.disabled = target.disabled;
+    const reading = await ask("read", { source, settings: settings() }, { cancel });
+    const size = `${counted(reading.rows, "row")}, ${counted(reading.columns.length, "column")}`;
+    status.textContent = `${source.file.name}: ${size}.`;
+    table.heed(reading.notes);
+    show(reading);
+    return reading;
+  } catch (error) {
+    status.textContent = "";
+    table.heed([error as Note]);
+    show();
+    showError(find("#error"), error as Note);
+    return undefined;
+  } finally {
+    find("main").ariaBusy = "false";
+  }
 }
 
-find("#choose").onclick = () => picker.click();
-picker.onchange = () => {
-  if (picker.files?.[0]) open(picker.files[0]);
-  // So that the same file can be chosen again after an edit.
-  picker.value = "";
-};
-find("#sample").onclick = async () => {
-  const response = await fetch("penguins.json").catch(() => undefined);
-  if (response?.ok) open(new File([await response.blob()], "penguins.json"));
-  else fail("The sample did not load. Reload the page.");
-};
-target.onchange = () => table && showPreview(table.preview, target.value);
-find("#settings").onsubmit = (event) => {
-  event.preventDefault();
-  if (table) start(table.file, target.value);
-};
-cancel.onclick = () => stop("Cancelled.");
+function show(reading?: Reading): void {
+  const names = reading?.columns.map(({ name }) => name) ?? [];
+  const [isFirst, timed] = [target.disabled, time.value];
+  const options = (): HTMLOptionElement[] => names.map((name) => new Option(name, name));
+  if (
+    target.length !== names.length ||
+    isFirst ||
+    names.some((name, i) => target.options[i].value !== name)
+  ) {
+    target.replaceChildren(...options());
+    time.replaceChildren(time.options[0], ...options());
+  }
+  target.value = reading?.target ?? "";
+  time.value = names.includes(timed) ? timed : "";
+  task.options[0].text =
+    reading?.task && !task.value ? `Automatic: ${TASKS[reading.task].title}` : "Automatic";
+  for (const control of [target, task, time, gaps]) control.disabled = !reading;
+  button.disabled = !reading || !!reading.error;
+  find("#status").textContent = reading?.error ? "The error above must be mended first." : "";
+  showError(find("#error"), reading?.error);
+  showNotes(find("#notes"), reading?.notes);
+  showColumns(reading);
+  if (reading && isFirst && !document.activeElement?.matches("select")) target.focus();
+}
 
+find("#settings").onchange = reread;
+find("#columns .list").onchange = reread;
+preset.onchange = engine.onchange = () => forgetModel();
+button.onclick = async () => {
+  const reading = await latest;
+  if (reading?.task) await train(table.source(), settings(), TASKS[reading.task].metric);
+};
+find<HTMLOptionElement>("[value=tfjs-webgpu]").disabled = !("gpu" in navigator);
+
+for (const sample of document.querySelectorAll<HTMLElement>("[data-target]")) {
+  sample.onclick = async () => {
+    const response = await fetch("penguins.json").catch(() => undefined);
+    if (!response?.ok)
+      return showError(find("#error"), { code: "failed", message: "The sample did not load." });
+    const file = new File([await response.blob()], "penguins.json");
+    suggested = sample.dataset.target;
+    table.open(file);
+  };
+}
+
+// A file that is dropped on the last step is predicted for. Anywhere else, it is the table to learn from.
 for (const type of ["dragover", "dragleave", "drop"] as const) {
   addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    document.body.classList.toggle("dragging", type === "dragover");
-    if (type === "drop" && event.dataTransfer?.files[0]) open(event.dataTransfer.files[0]);
+    const isSecond = find("#predict").contains(event.target as Node);
+    find("#predict").classList.toggle("dropping", type === "dragover" && isSecond);
+    find("#table").classList.toggle("dropping", type === "dragover" && !isSecond);
+    const [file] = event.dataTransfer.files;
+    if (type === "drop" && file) (isSecond ? secondFile : table).open(file);
   });
 }
-addEventListener("resize", redrawCharts);

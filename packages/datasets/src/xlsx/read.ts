@@ -73,7 +73,10 @@ function fullest(
       hidden.length > 0
         ? `Name a hidden one with --sheet: ${listNames(hidden)}.`
         : "A table needs a header and rows.";
-    throw new DataError(`it is empty in every visible sheet. ${advice}`, { code: "empty_file" });
+    throw new DataError(`it is empty in every visible sheet. ${advice}`, {
+      code: "empty_file",
+      choices: hidden,
+    });
   }
   const chosen = filled.reduce((best, sheet) => (sheet.size > best.size ? sheet : best));
   const others = [...filled.filter((sheet) => sheet !== chosen).map(({ name }) => name), ...hidden];
