@@ -9,9 +9,6 @@ import { practicalFeatures } from "./practical-recipe.js";
 import { fitComponents, fitText, placesOfLengths } from "./text/columns.js";
 import { treeFeatures } from "./trees-recipe.js";
 
-/** The principal components that all of a table's text gives. */
-const TEXT_COMPONENTS = 24;
-
 /** How columns become inputs. */
 export type EncoderOptions =
   | {
@@ -61,7 +58,7 @@ export function fitEncoder(
   const isPaper = options.recipe === "paper";
   const { text, table: worded } = isPaper
     ? fitComponents(table, classes)
-    : fitText({ table, targets }, classes, TEXT_COMPONENTS);
+    : fitText({ table, targets }, classes);
   const isFree = (column: number): boolean => !directionOf(table.columns[column]);
   const places = isPaper ? [] : findPlaces(table).filter((place) => place.every(isFree));
   const features = withDiagonals(worded, places);

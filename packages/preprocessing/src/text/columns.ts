@@ -37,35 +37,41 @@ export interface TextEncoder {
 
 /** The components that are found for a block. */
 const MOST_COMPONENTS = 32;
+/** Outside the paper's recipe, a table's blocks share this many between them. */
+const SHARED_COMPONENTS = 24;
 /** Directions are found from at most this many texts, and kept for this many n-grams. */
 const BASIS = { lines: 4000, terms: 8192 };
 
 const fits = new Once<{ readers: Reader[]; bases: Basis[]; scores?: Scores }>();
 const bases = new Once<Basis>();
+/** An object for each number of components, to be a key. */
+const counts: object[] = [];
 const projections = new Once<Float32Array>();
 
 function fit(train: Labelled, classes: number, signal?: AbortSignal): ReturnType<typeof fits.for> {
   const { table, targets } = train;
   return fits.for(table, targets, function* () {
-    const { blocks, ...unsupervised } = yield* fitBases(table, classes);
+    const { blocks, ...unsupervised } = yield* fitBases(table, classes, SHARED_COMPONENTS);
     const scores = yield* fitScores({ rows: table.rows, blocks }, train, classes, signal);
     return { ...unsupervised, scores };
   });
 }
 
-/** All that needs no target. */
+/** All that needs no target. The blocks keep about `components` between them. */
 function* fitBases(
   table: Table,
   classes: number,
+  components = Infinity,
 ): Steps<{ readers: Reader[]; blocks: Block[]; bases: Basis[] }> {
   const readers = yield* fitReaders(table, classes);
+  const share = Math.min(Math.ceil(components / readers.flatMap(widthsOf).length), MOST_COMPONENTS);
   const blocks: Block[] = [];
   const found: Basis[] = [];
   for (const reader of readers) {
     for (const block of yield* blocksOf(table, reader)) {
       const lines = textsOf(table, reader.column).distinct.length;
       blocks.push(block);
-      found.push(yield* basisOf(block, lines));
+      found.push(yield* basisOf(block, lines, share));
       yield* componentsOf(block, lines, found[found.length - 1]);
     }
   }
@@ -77,11 +83,14 @@ function keyOf({ matrix }: Block): object {
   return matrix.kind === "dense" ? matrix.values : matrix;
 }
 
-function basisOf(block: Block, lines: number): Steps<Basis> {
-  return bases.for(keyOf(block), BASIS, function* () {
+/** More are found than `most`, which makes the leading ones more exact. */
+function basisOf(block: Block, lines: number, most: number): Steps<Basis> {
+  counts[most] ??= {};
+  return bases.for(keyOf(block), counts[most], function* () {
     const sample = createGenerator("basis").permutation(lines).slice(0, BASIS.lines).sort();
     const { directions, count } = yield* principalDirections(block.matrix, sample, MOST_COMPONENTS);
-    return { count, directions: Float32Array.from(directions.subarray(0, BASIS.terms * count)) };
+    const kept = directions.subarray(0, BASIS.terms * count).filter((_, i) => i % count < most);
+    return { count: Math.min(count, most), directions: Float32Array.from(kept) };
   });
 }
 
@@ -144,19 +153,14 @@ export function placesOfLengths(width: number, { readers, bases }: TextEncoder):
 
 /**
  * Learns from the text of training rows, if they have any. The table that it gives has the further columns, with scores
- * that leave out each row's own target. Its blocks share `components` columns between them.
+ * that leave out each row's own target.
  */
-export function fitText(
-  train: Labelled,
-  classes: number,
-  components: number,
-): { text?: TextEncoder; table: Table } {
+export function fitText(train: Labelled, classes: number): { text?: TextEncoder; table: Table } {
   if (!hasText(train.table)) return { table: train.table };
   const { readers, bases, scores } = finish(fit(train, classes));
-  const share = Math.ceil(components / bases.length);
   const text = {
     readers,
-    bases: bases.map((basis) => ({ ...basis, used: Math.min(basis.count, share) })),
+    bases: bases.map((basis) => ({ ...basis, used: basis.count })),
     scores: scores && { outputs: scores.outputs, weights: scores.weights },
   };
   return { text, table: withText(train.table, text, scores?.outOfFold) };
