@@ -1,7 +1,10 @@
 /** The guarantee through whole presets: every metric's aim, the blend, rounding for storage, calibration, refit and recalibration. */
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answerOf, DIRECTIONS, flats, sweep, TOLERANCE } from "./fixtures/monotone.js";
-import { fit, loadModel } from "./index.js";
+import { fit, loadModel, tune } from "./index.js";
 
 const PRICE = { target: "price", ignore: ["sold"], preset: "fast" };
 const SOLD = { target: "sold", ignore: ["price"], preset: "fast" };
@@ -49,6 +52,16 @@ test.each(CASES.map((options, seed) => ({ metric: "its own", ...options, seed, o
     expect(Math.max(...worst(await sweep(plain, seed, 2, 8), "wrong"))).toBeLessThanOrEqual(TOLERANCE);
   },
 );
+
+test("a tuned model keeps its directions", async () => {
+  const [study, backbone] = [
+    mkdtempSync(join(tmpdir(), "quantab-monotone-")),
+    { name: "mlp", layers: 1, width: 16 },
+  ];
+  const options = { target: "price", ignore: ["sold"], ...DIRECTIONS, backbone, training: { epochs: 8 } };
+  const model = await tune(flats(250, 0), { ...options, study, trials: 2 });
+  expect(Math.max(...worst(await sweep(answerOf(model), 0), "wrong"))).toBeLessThanOrEqual(TOLERANCE);
+});
 
 test.each([PRICE, SOLD])(
   "without the directions, each column fails the same search: $target",
