@@ -106,7 +106,9 @@ export function scatterChart(points: readonly Point[], target: string): Chart {
         svg(
           "g",
           { class: kind },
-          ...own.map(({ actual, low, high }) => svg("path", { d: `M${x(actual)} ${y(low)}V${y(high)}` })),
+          svg("path", {
+            d: own.map(({ actual, low, high }) => `M${x(actual)} ${y(low)}V${y(high)}`).join(""),
+          }),
           ...own.map(({ actual, predicted }) => svg("circle", { cx: x(actual), cy: y(predicted), r: 2.25 })),
         ),
       ),
