@@ -3,7 +3,7 @@ import { taskOf } from "@quantab/evaluation/tasks/internal";
 import { expect, test } from "vitest";
 import { contributionsOf } from "./contributions.js";
 
-/** Explains `f` at `x`, among too many columns to enumerate. */
+/** Explains `f` at `x`, against 16 background rows. */
 function explain(f, x) {
   const generator = createGenerator(0);
   const backgrounds = x.map(() => Array.from({ length: 16 }, generator.normal));
@@ -40,11 +40,22 @@ test.for([7, 20, 70])(
   },
 );
 
+test("a game of six columns is enumerated", () => {
+  // Four columns that only act together share equally, and the fifth keeps its own.
+  const { found } = explain(
+    (row) => Number(row.slice(0, 4).every((cell) => cell === 9)) + Number(row[4] === 9),
+    new Array(6).fill(9),
+  );
+  expect(Object.values(found)).toEqual(
+    [0, 0.25, 0.25, 0.25, 0.25, 1, 0].map((value) => expect.closeTo(value, 12)),
+  );
+});
+
 test("three columns that only act together get about a third each", () => {
   const { found } = explain(
     (row) => Number(row[0] === 9 && row[1] === 9 && row[2] === 9),
     new Array(9).fill(9),
   );
-  // One walk and its reverse give ½, ½ and 0, so 32 such pairs have a standard error of 0.04.
-  for (const name of ["c_0", "c_1", "c_2"]) expect(Math.abs(found[name] - 1 / 3)).toBeLessThan(0.1);
+  // One walk and its reverse give ½, ½ and 0, so 16 such pairs have a standard error of 0.06.
+  for (const name of ["c_0", "c_1", "c_2"]) expect(Math.abs(found[name] - 1 / 3)).toBeLessThan(0.15);
 });

@@ -9,7 +9,7 @@
  */
 import { type Column, createGenerator, type Estimate, mean, type Table, unknownName } from "@quantab/core";
 import type { Answers } from "@quantab/evaluation/tasks/internal";
-import { BACKGROUND_ROWS, type Profile } from "@quantab/preprocessing/internal";
+import type { Profile } from "@quantab/preprocessing/internal";
 
 /** What moved one row's prediction. `base` and all the `c_COLUMN` sum to it. */
 export interface Contributions {
@@ -37,12 +37,10 @@ interface Mixture {
 /** The column earns `weight` times the difference between the answers for two mixtures. */
 type Step = readonly [column: number, from: number, to: number, weight: number];
 
-/** The most columns of a game that is enumerated, and about the steps of one that is walked. */
-const MOST = { enumerated: 6, steps: 40 };
+/** Games are enumerated if all of them, at that size, would take no more predictions than this. */
+const MOST_ENUMERATED = 1024;
 /** Mixtures are predicted in tables of at most `most` rows, filled up to whole batches since single rows are slow. */
 const TABLE = { most: 1024, batch: 64 };
-/** The first mixtures are the background's rows, and this one is the row itself. */
-const WHOLE = BACKGROUND_ROWS;
 
 /** `found` is the refined estimate for `features`, which the contributions sum to. */
 export function* contributionsOf(
@@ -74,7 +72,9 @@ function* explainRow(
     (column) => (column.kind === "text" ? column.codes : column.values)[row],
   );
   const backgrounds = profile.columns.map(({ background }) => background.map((cell) => cell ?? NaN));
+  const rows = backgrounds[0]?.length ?? 1;
   const { mixtures, steps } = plan(
+    rows,
     cells.length,
     (column, background) =>
       !Object.is(cells[column], backgrounds[column][background]) ||
@@ -104,10 +104,10 @@ function* explainRow(
     worth.push(...some.map((_, at) => read(estimate, at)));
   }
 
-  const base = mean(worth.slice(0, BACKGROUND_ROWS));
+  const base = mean(worth.slice(0, rows));
   const shares = cells.map(() => 0);
   for (const [column, from, to, weight] of steps)
-    shares[column] += (weight * (worth[to] - worth[from])) / BACKGROUND_ROWS;
+    shares[column] += (weight * (worth[to] - worth[from])) / rows;
   // Engines round differently, and the sum must be the prediction that the caller got. The largest share bears that.
   const sizes = shares.map(Math.abs);
   shares[sizes.indexOf(Math.max(...sizes))] += shares.reduce((rest, share) => rest - share, total - base);
@@ -121,27 +121,30 @@ function textOf(column: Column, row: number): string | undefined {
   return column.kind === "text" ? column.texts?.distinct[column.texts.positions[row]] : undefined;
 }
 
-/** The orders depend on the background row alone, so no row's answer depends on another row. */
+/**
+ * The first mixtures are the background's `rows`, and the next is the explained row itself. The orders depend on the
+ * background row alone, so no row's answer depends on another row.
+ */
 function plan(
+  rows: number,
   columns: number,
   differs: (column: number, background: number) => boolean,
 ): { mixtures: Mixture[]; steps: Step[] } {
   const mixtures = Array.from(
-    { length: WHOLE + 1 },
-    (_, i): Mixture => ({ background: i, takes: () => i === WHOLE }),
+    { length: rows + 1 },
+    (_, i): Mixture => ({ background: i, takes: () => i === rows }),
   );
   const steps: Step[] = [];
-  for (let background = 0; background < BACKGROUND_ROWS; background++) {
-    const generator = createGenerator(background);
-    const shuffled = (): Int32Array =>
-      generator.permutation(columns).filter((column) => differs(column, background));
-    const players = shuffled();
+  for (let background = 0; background < rows; background++) {
+    const players = createGenerator(background)
+      .permutation(columns)
+      .filter((column) => differs(column, background));
     const count = players.length;
     /** The position of the mixture that takes `size` of the players. */
     const add = (size: number, takes: Mixture["takes"]): number =>
-      size === 0 ? background : size === count ? WHOLE : mixtures.push({ background, takes }) - 1;
+      size === 0 ? background : size === count ? rows : mixtures.push({ background, takes }) - 1;
 
-    if (count <= MOST.enumerated) {
+    if (rows * 2 ** count <= MOST_ENUMERATED) {
       const sets = Array.from({ length: 2 ** count }, (_, bits) => players.filter((_, i) => (bits >> i) & 1));
       const places = sets.map((set) => add(set.length, (column) => set.includes(column)));
       for (const [bits, set] of sets.entries()) {
@@ -152,14 +155,13 @@ function plan(
       }
       continue;
     }
-    const pairs = Math.max(1, Math.floor(MOST.steps / 2 / (count - 1)));
-    for (const order of Array.from({ length: pairs }, shuffled).flatMap((own) => [own, own.toReversed()])) {
+    for (const order of [players, players.toReversed()]) {
       const ranks = new Int32Array(columns);
       let from = background;
       for (const [rank, column] of order.entries()) {
         ranks[column] = rank;
         const to = add(rank + 1, (other) => ranks[other] <= rank);
-        steps.push([column, from, to, 1 / (2 * pairs)]);
+        steps.push([column, from, to, 0.5]);
         from = to;
       }
     }

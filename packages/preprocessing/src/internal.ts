@@ -15,7 +15,6 @@ export { calendarRules } from "./practical-recipe.js";
 export { type InferredTask, type Prepared, prepare } from "./prepare.js";
 export { describeColumns } from "./profile/describe.js";
 export {
-  BACKGROUND_ROWS,
   type ColumnProfile,
   type Profile,
   profileSchema,

@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { mean } from "@quantab/core";
+import { deviation, mean } from "@quantab/core";
 import { loadModel as loadPortably } from "@quantab/model";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { quantab } from "./fixtures/command.js";
@@ -44,20 +44,29 @@ describe("contributions", () => {
   const names = ["size", "age", "town", "day", "review", "rooms"];
   const odd = { ...fresh[1], age: null, rooms: null, town: "west" };
 
-  test("of numbers match the enumeration of six columns, and sum to the prediction", async () => {
-    const background = backgroundOf(numbers);
+  const largestError = (found, exact) =>
+    Math.max(...Object.keys(exact).map((key) => Math.abs(found[key] - exact[key])));
+
+  test("of numbers match the enumeration of six columns to 2% of the deviation, and sum to the prediction", async () => {
+    const answer = async (rows) => (await numbers.predictAsync(rows)).predictions;
+    const spread = deviation(train.map(({ price }) => price));
     for (const row of [fresh[0], odd]) {
       const [found] = numbers.contributions([row]);
-      expect(found).toEqual(near(await enumerate(numbers.predict, row, background, names), 4));
+      expect(largestError(found, await enumerate(answer, row, backgroundOf(numbers), names))).toBeLessThan(
+        0.02 * spread,
+      );
       expect(total(found)).toBeCloseTo(numbers.predict([row])[0], 12);
     }
   });
 
   test("of classes explain the predicted class, or the one that is named", async () => {
     const [predicted] = classes.predict([odd]);
-    const answer = (rows) => classes.probabilities(rows).map((each) => each[predicted]);
+    const answer = async (rows) =>
+      (await classes.predictAsync(rows)).probabilities.map((each) => each[predicted]);
     const [found] = classes.contributions([odd]);
-    expect(found).toEqual(near(await enumerate(answer, odd, backgroundOf(classes), names), 4));
+    expect(largestError(found, await enumerate(answer, odd, backgroundOf(classes), names))).toBeLessThan(
+      0.01,
+    );
     const totals = classes.classes.map((label) => total(classes.contributions([odd], { label })[0]));
     expect(totals).toEqual(classes.probabilities([odd])[0].map((p) => expect.closeTo(p, 12)));
     expect(() => classes.contributions([odd], { label: "huge" })).toThrow('no class "huge"');

@@ -9,22 +9,20 @@
  * over background rows b and training rows x. Cells are swapped for as long as that falls.
  */
 import { type Column, createGenerator, deviation, mean, selectRows, type Table } from "@quantab/core";
-import { BACKGROUND_ROWS } from "./profile.js";
 
 const MOST_ROWS = 2000;
-/** Swaps soon come to a halt, so they begin from this many orders. */
-const STARTS = 8;
 /** In deviations. A wild value must not decide a covariance. */
 const FARTHEST = 3;
 
 /** The same cells for each column, in the order of the background's rows. */
 export function arrange(table: Table, cells: readonly (readonly number[])[]): number[][] {
+  const size = cells[0]?.length ?? 0;
   const generator = createGenerator("background");
   const sample = selectRows(table, generator.permutation(table.rows).subarray(0, MOST_ROWS));
   const zeros = (length: number): Float64Array[] =>
-    Array.from({ length: BACKGROUND_ROWS }, () => new Float64Array(length));
+    Array.from({ length: size }, () => new Float64Array(length));
   // G, among the background's rows and from each to the sample's.
-  const [within, across] = [zeros(BACKGROUND_ROWS), zeros(sample.rows)];
+  const [within, across] = [zeros(size), zeros(sample.rows)];
 
   return sample.columns.map((column, position) => {
     const own = cells[position];
@@ -33,19 +31,20 @@ export function arrange(table: Table, cells: readonly (readonly number[])[]): nu
     const toRows = own.map((cell) => values.map((value) => kernel(cell, value)));
     const toCells = own.map((cell) => own.map((other) => kernel(cell, other)));
     const pulls = across.map((sums) => toRows.map((likeness) => dot(sums, likeness) / sample.rows));
-    const cost = (order: Int32Array): number => {
-      let total = 0;
-      for (let a = 0; a < BACKGROUND_ROWS; a++) {
-        total -= 2 * BACKGROUND_ROWS * pulls[a][order[a]];
-        for (let b = 0; b < BACKGROUND_ROWS; b++) total += toCells[order[a]][order[b]] * within[a][b];
+    const order = generator.permutation(size);
+    /** What the sum gains, times size², if rows a and b swap their cells. */
+    const rise = (a: number, b: number): number => {
+      const [p, q] = [order[a], order[b]];
+      let total = (toCells[q][q] - toCells[p][p]) * (within[a][a] - within[b][b]);
+      for (let c = 0; c < size; c++) {
+        if (c !== a && c !== b)
+          total += 2 * (toCells[q][order[c]] - toCells[p][order[c]]) * (within[a][c] - within[b][c]);
       }
-      return total;
+      return total - 2 * size * (pulls[a][q] - pulls[a][p] + pulls[b][p] - pulls[b][q]);
     };
-    const order = Array.from({ length: STARTS }, () =>
-      descend(generator.permutation(BACKGROUND_ROWS), cost),
-    ).reduce((best, other) => (cost(other) < cost(best) ? other : best));
+    descend(order, rise);
     for (const [row, cell] of order.entries()) {
-      for (let b = 0; b < BACKGROUND_ROWS; b++) within[row][b] += toCells[cell][order[b]];
+      for (let b = 0; b < size; b++) within[row][b] += toCells[cell][order[b]];
       for (let x = 0; x < sample.rows; x++) across[row][x] += toRows[cell][x];
     }
     return Array.from(order, (cell) => own[cell]);
@@ -67,20 +66,17 @@ function kernelOf(column: Column): (a: number, b: number) => number {
   return (a, b) => score(a) * score(b);
 }
 
-function descend(order: Int32Array, cost: (order: Int32Array) => number): Int32Array {
-  let [least, before] = [cost(order), Infinity];
-  while (least < before) {
-    before = least;
+function descend(order: Int32Array, rise: (a: number, b: number) => number): void {
+  for (let hasSwapped = true; hasSwapped; ) {
+    hasSwapped = false;
     for (let a = 0; a < order.length; a++) {
       for (let b = 0; b < a; b++) {
+        if (!(rise(a, b) < -1e-6)) continue;
         [order[a], order[b]] = [order[b], order[a]];
-        const swapped = cost(order);
-        if (swapped < least - 1e-9) least = swapped;
-        else [order[a], order[b]] = [order[b], order[a]];
+        hasSwapped = true;
       }
     }
   }
-  return order;
 }
 
 function dot(a: Float64Array, b: Float64Array): number {

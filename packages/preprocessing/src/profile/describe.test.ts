@@ -36,8 +36,9 @@ test("gaps and common values keep their shares, and a flag is never a fraction",
     flag: Number(row % 100 >= 3),
     holed: row % 4 === 0 ? null : normal(),
   }));
-  expect(flag).toMatchObject({ cuts: [0.5], counts: [48, 1552], background: new Array(16).fill(1) });
-  expect(holed.background.filter((cell) => cell === null)).toHaveLength(4);
+  expect(flag).toMatchObject({ cuts: [0.5], counts: [48, 1552] });
+  expect(flag.background.toSorted()).toEqual([0, 0, ...new Array(62).fill(1)]);
+  expect(holed.background.filter((cell) => cell === null)).toHaveLength(16);
   expect(holed.counts).toEqual(new Array(16).fill(75));
 });
 

@@ -4,12 +4,14 @@ import { sampleRows } from "@quantab/core/internal";
 import { type Clocks, findClocks } from "../clocks.js";
 import type { Schema } from "../schema.js";
 import { arrange } from "./arrange.js";
-import { BACKGROUND_ROWS, type Profile, sizesOf, tally } from "./profile.js";
+import { type Profile, sizesOf, tally } from "./profile.js";
 
 /** More rows would take time, and move a share by under 0.004. */
 const MOST_ROWS = 20_000;
 const MOST_BINS = 16;
 const FEWEST_ROWS = 5;
+/** Explaining a row takes two predictions for each cell of the background, so a narrow table can afford more rows. */
+const BACKGROUND = { least: 16, most: 64, cells: 384 };
 
 /** Without `clocks`, they are the dates, and the numbers that move with the first of those. */
 export function describeColumns(
@@ -20,17 +22,20 @@ export function describeColumns(
   const { table, targets } = sampleRows(train, MOST_ROWS, createGenerator("profile"));
   const date = table.columns.find(({ kind }) => kind === "date");
   const moving = clocks ?? (date ? findClocks(table, date.name).clocks : []);
+  const size = Math.min(
+    Math.max(Math.floor(BACKGROUND.cells / table.columns.length), BACKGROUND.least),
+    BACKGROUND.most,
+  );
   const described = table.columns.map((column, position) => {
     const own = schema.columns[position];
     if (column.kind === "text" && own.kind === "category")
-      return { ...tally(column, own), cells: typicalLabels(column, targets) };
+      return { ...tally(column, own), cells: typicalLabels(column, targets, size) };
     const sorted = sizesOf(column)
       .filter((size) => !Number.isNaN(size))
       .sort();
     const cuts = moving.includes(position) ? undefined : cutsOf(sorted);
     // No text can be made up, so the background has a gap in its place.
-    const cells =
-      column.kind === "text" ? slots(BACKGROUND_ROWS, () => -1) : typicalValues(sorted, table.rows);
+    const cells = column.kind === "text" ? slots(size, () => -1) : typicalValues(sorted, table.rows, size);
     return { ...tally(column, own, cuts), ...(cuts ? { cuts } : { clock: true as const }), cells };
   });
   const backgrounds = arrange(
@@ -84,8 +89,8 @@ function cutsOf(sorted: Float64Array): number[] {
 }
 
 /** Gaps in their share, and a value for each slice of the rest: its middle one if that is common, or else its mean. */
-function typicalValues(sorted: Float64Array, rows: number): number[] {
-  const known = sorted.length < FEWEST_ROWS ? 0 : Math.round((BACKGROUND_ROWS * sorted.length) / rows);
+function typicalValues(sorted: Float64Array, rows: number, size: number): number[] {
+  const known = sorted.length < FEWEST_ROWS ? 0 : Math.round((size * sorted.length) / rows);
   const ends = sliceEnds(sorted.length, known);
   const values = slots(known, (level) => {
     const slice = Math.floor(level * (ends.length - 1));
@@ -94,11 +99,15 @@ function typicalValues(sorted: Float64Array, rows: number): number[] {
     if (end - start >= Math.max(FEWEST_ROWS, (to - from) / 10)) return sorted[start];
     return shortest(mean(sorted.subarray(from, to)), (sorted[to - 1] - sorted[from]) / 200);
   });
-  return [...values, ...slots(BACKGROUND_ROWS - known, () => NaN)];
+  return [...values, ...slots(size - known, () => NaN)];
 }
 
 /** Labels in their shares, evenly from those of low targets to those of high ones. A rare one counts as unseen. */
-function typicalLabels({ codes, levels }: Column & { kind: "text" }, targets: Float64Array): number[] {
+function typicalLabels(
+  { codes, levels }: Column & { kind: "text" },
+  targets: Float64Array,
+  size: number,
+): number[] {
   // A gap comes first, so that it has a place too.
   const [counts, totals] = [0, 1].map(() => new Float64Array(levels.length + 1));
   for (const [row, code] of codes.entries()) {
@@ -108,7 +117,7 @@ function typicalLabels({ codes, levels }: Column & { kind: "text" }, targets: Fl
   const sorted = codes.toSorted(
     (a, b) => totals[a + 1] / counts[a + 1] - totals[b + 1] / counts[b + 1] || a - b,
   );
-  return slots(BACKGROUND_ROWS, (level) => {
+  return slots(size, (level) => {
     const code = sorted[Math.floor(level * sorted.length)];
     return counts[code + 1] >= FEWEST_ROWS ? code : levels.length - 1;
   });

@@ -33,7 +33,6 @@ export interface Profile {
   readonly columns: readonly ColumnProfile[];
 }
 
-export const BACKGROUND_ROWS = 16;
 const BUCKETS = 16;
 
 /** Checks a stored profile of this many columns. */
@@ -44,12 +43,15 @@ export function profileSchema(columns: number): z.ZodMiniType<Profile> {
     words: z.optional(counts),
     cuts: z.optional(z.array(z.number())),
     clock: z.optional(z.literal(true)),
-    background: z.array(z.nullable(z.number())).check(z.length(BACKGROUND_ROWS)),
+    background: z.array(z.nullable(z.number())).check(z.minLength(1)),
   });
   return z.strictObject({
     rows: z.int(),
     time: z.optional(z.int()),
-    columns: z.array(column).check(z.length(columns)),
+    columns: z.array(column).check(
+      z.length(columns),
+      z.refine((all) => all.every((own) => own.background.length === all[0].background.length)),
+    ),
   });
 }
 
