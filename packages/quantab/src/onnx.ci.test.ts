@@ -123,15 +123,26 @@ describe.for(["price", "band"])("a preset's blend over folds, for %s", (target) 
   });
 
   test("takes one row, or none", async () => {
-    await expectSame(model, [first]);
-    const none = Object.entries(feedsOf(model, tableForModel([first], FEATURES))).map(([name, cells]) => [
-      name,
-      cells.slice(1),
-    ]);
-    const { bytes } = toOnnx(model.toBytes(), { quantiles: model.calibration && LEVELS });
-    const [found] = await runOnnx(bytes, Object.fromEntries(none));
-    expect(Object.values(found)).toEqual([[], []]);
+    const [table, levels] = [tableForModel([first], FEATURES), model.calibration && LEVELS];
+    const feeds = feedsOf(model, table);
+    const empty = Object.fromEntries(Object.entries(feeds).map(([name, cells]) => [name, cells.slice(1)]));
+    const [one, none] = await runOnnx(toOnnx(model.toBytes(), { quantiles: levels }).bytes, feeds, empty);
+    const worst = Math.max(...Object.values(differences(await answersOf(model, table, levels), one)));
+    expect(worst).toBeLessThan(1e-4);
+    expect(Object.values(none)).toEqual([[], []]);
   });
+});
+
+test.for(["price", "dear"])("members that are monotone in their columns predict %s", async (target) => {
+  for (const member of [network(MLP), { backbone: "trees" }, { backbone: "linear" }]) {
+    const model = await fitted(target, {
+      ...member,
+      increasing: ["size", "sold"],
+      decreasing: ["longitude"],
+    });
+    expect(model.schema.columns.filter(({ monotone }) => monotone)).toHaveLength(3);
+    await expectSame(model);
+  }
 });
 
 describe("metrics", () => {
