@@ -6,7 +6,7 @@ import { modelReport } from "./fixtures/reports.js";
 import { type ClassPredictions, renderModel } from "./index.js";
 
 function open(predictions: ClassPredictions) {
-  const data = { ...modelReport().data, predictions, importances: [] };
+  const data = { ...modelReport().data, predictions, importances: [], effects: undefined };
   const page = renderModel({ title: "", description: [], data });
   expect(page).not.toMatch(/NaN|undefined|Infinity/);
   const select = (selector: string) => [...parseHTML(page).document.querySelectorAll(selector)];

@@ -1,7 +1,7 @@
 /** Makes pages that were written as plain Markdown read well on the site. */
 import type { MarkdownRenderer } from "vitepress";
 
-/** A table with a longer cell than this holds prose, and not figures. */
+/** A table with a longer cell than this holds prose, and not figures. With two columns, half of it is enough. */
 const LONGEST_FIGURE = 40;
 
 /** As GitHub names a heading, so that a link works in both places. */
@@ -48,7 +48,9 @@ export function adaptMarkdown(md: MarkdownRenderer): void {
       if (heads.length > 2 && !/^(Meaning|Description|)$/.test(head)) token.attrSet("data-head", head);
       longest = Math.max(longest, text.length);
     }
-    const prose = longest > LONGEST_FIGURE || heads.some((head) => /^(Type|Meaning)$/.test(head));
+    const prose =
+      longest > (heads.length > 2 ? LONGEST_FIGURE : LONGEST_FIGURE / 2) ||
+      heads.some((head) => /^(Type|Meaning)$/.test(head));
     return `<table tabindex="0" class="${prose ? "prose" : "figures"}">`;
   };
 }
