@@ -16,7 +16,7 @@ import type { Chunk } from "@quantab/core/rows";
 import { hasChanged, type ServedTask, type Share } from "@quantab/evaluation/tasks/internal";
 import { type ColumnSchema, conform, type Schema } from "@quantab/preprocessing";
 import {
-  type ColumnProfile,
+  type ColumnCounts,
   type LabelledRows,
   type Profile,
   readLabelled,
@@ -158,7 +158,11 @@ function levelOf({ columns }: Schema): number {
   return FALSE_ALARMS / (columns.length + 1);
 }
 
-export function driftOfColumns(features: Table, schema: Schema, { rows, columns }: Profile): ColumnDrift[] {
+export function driftOfColumns(
+  features: Table,
+  schema: Schema,
+  { rows, columns }: { readonly rows: number; readonly columns: readonly ColumnCounts[] },
+): ColumnDrift[] {
   return features.columns.map((column, i) =>
     compare(column, schema.columns[i], columns[i], [rows, features.rows], levelOf(schema) / KINDS),
   );
@@ -167,7 +171,7 @@ export function driftOfColumns(features: Table, schema: Schema, { rows, columns 
 function compare(
   column: Column,
   schema: ColumnSchema,
-  profile: ColumnProfile,
+  profile: ColumnCounts,
   [trained, rows]: readonly [number, number],
   level: number,
 ): ColumnDrift {
@@ -183,26 +187,25 @@ function compare(
     if (found.length > 0 && !changes.some((change) => change.of === of))
       changes.push({ of, ...found.reduce((most, other) => (moved(other) > moved(most) ? other : most)) });
   };
-  /** Of each label, and then of all that gained: a set that could have been any. */
+  /**
+   * Of each label, and then of all that gained: a set that could have been any. Each of the `unseen` rows may have a
+   * label of its own, which could as well have come up in training.
+   */
   const askOfLabels = (
     of: DriftChange["of"],
     before: readonly number[],
     after: readonly number[],
-    names?: readonly string[],
+    { names, unseen = 0 }: { names?: readonly string[]; unseen?: number } = {},
   ): Counted[] => {
     const counted = (codes: number[]): Counted => ({
       ...(names && { labels: codes.map((code) => names[code]) }),
-      before: [sum(codes.map((code) => before[code])), totals[0]],
-      after: [sum(codes.map((code) => after[code])), totals[1]],
+      before: [sum(codes.map((code) => before[code])), n],
+      after: [sum(codes.map((code) => after[code])), m],
     });
-    const [totals, codes] = [[sum(before), sum(after)], [...before.keys()]];
+    const codes = [...(names ?? before).keys()];
     const each = codes.map((code) => counted([code]));
-    ask(of, each);
-    ask(
-      of,
-      [counted(codes.filter((code) => after[code] / totals[1] > before[code] / totals[0]))],
-      2 ** codes.length,
-    );
+    ask(of, each, codes.length + unseen);
+    ask(of, [counted(codes.filter((code) => after[code] / m > before[code] / n))], 2 ** codes.length);
     return each;
   };
 
@@ -216,7 +219,7 @@ function compare(
     const most = Math.min(n, expected + Math.ceil(3 * Math.sqrt(twice)));
     if (unseen / m > most / n && hasChanged([most, n], [unseen, m], level))
       changes.push({ of: "unseen", training: expected / n, now: unseen / m });
-    bins = askOfLabels("labels", old.slice(0, -1), counts.slice(0, -1), schema.levels)
+    bins = askOfLabels("labels", old, counts, { names: schema.levels, unseen })
       .map(sharesOf)
       .sort((a, b) => b.training + b.now - a.training - a.now)
       .slice(0, MOST_BINS);

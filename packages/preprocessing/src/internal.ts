@@ -13,9 +13,9 @@ export { directionOf } from "./monotone.js";
 export { parseDate } from "./parse-date.js";
 export { calendarRules } from "./practical-recipe.js";
 export { type InferredTask, type Prepared, prepare } from "./prepare.js";
-export { describeColumns } from "./profile/describe.js";
+export { countColumns, describeColumns } from "./profile/describe.js";
 export {
-  type ColumnProfile,
+  type ColumnCounts,
   type Profile,
   profileSchema,
   tally,

@@ -1,10 +1,10 @@
 /** Makes the profile of the training rows. Each cell of its background stands for five rows or more. */
-import { type Column, countBelow, createGenerator, type Labelled, mean } from "@quantab/core";
+import { type Column, countBelow, createGenerator, type Labelled, mean, type Table } from "@quantab/core";
 import { sampleRows } from "@quantab/core/internal";
 import { type Clocks, findClocks } from "../clocks.js";
 import type { Schema } from "../schema.js";
 import { arrange } from "./arrange.js";
-import { type Profile, sizesOf, tally } from "./profile.js";
+import { type ColumnCounts, type Profile, sizesOf, tally } from "./profile.js";
 
 /** More rows would take time, and move a share by under 0.004. */
 const MOST_ROWS = 20_000;
@@ -13,43 +13,51 @@ const FEWEST_ROWS = 5;
 /** Explaining a row takes two predictions for each cell of the background, so a narrow table can afford more rows. */
 const BACKGROUND = { least: 16, most: 64, cells: 384 };
 
-/** Without `clocks`, they are the dates, and the numbers that move with the first of those. */
 export function describeColumns(
   train: Labelled,
   schema: Schema,
   { clocks, time }: Partial<Clocks> = {},
 ): Profile {
   const { table, targets } = sampleRows(train, MOST_ROWS, createGenerator("profile"));
-  const date = table.columns.find(({ kind }) => kind === "date");
-  const moving = clocks ?? (date ? findClocks(table, date.name).clocks : []);
   const size = Math.min(
     Math.max(Math.floor(BACKGROUND.cells / table.columns.length), BACKGROUND.least),
     BACKGROUND.most,
   );
-  const described = table.columns.map((column, position) => {
-    const own = schema.columns[position];
-    if (column.kind === "text" && own.kind === "category")
-      return { ...tally(column, own), cells: typicalLabels(column, targets, size) };
-    const sorted = sizesOf(column)
-      .filter((size) => !Number.isNaN(size))
-      .sort();
-    const cuts = moving.includes(position) ? undefined : cutsOf(sorted);
+  const cells = table.columns.map((column, position) => {
+    if (column.kind !== "text") return typicalValues(sortedSizes(column), table.rows, size);
     // No text can be made up, so the background has a gap in its place.
-    const cells = column.kind === "text" ? slots(size, () => -1) : typicalValues(sorted, table.rows, size);
-    return { ...tally(column, own, cuts), ...(cuts ? { cuts } : { clock: true as const }), cells };
+    return schema.columns[position].kind === "text"
+      ? slots(size, () => -1)
+      : typicalLabels(column, targets, size);
   });
-  const backgrounds = arrange(
-    table,
-    described.map(({ cells }) => cells),
-  );
+  const backgrounds = arrange(table, cells);
   return {
     rows: table.rows,
     ...(time !== undefined && { time }),
-    columns: described.map(({ cells: _, ...column }, position) => ({
-      ...column,
+    columns: countColumns(table, schema, clocks).map((counted, position) => ({
+      ...counted,
       background: backgrounds[position].map((cell) => (Number.isNaN(cell) ? null : cell)),
     })),
   };
+}
+
+/** Without `clocks`, they are the dates, and the numbers that move with the first of those. */
+export function countColumns(table: Table, schema: Schema, clocks?: readonly number[]): ColumnCounts[] {
+  const date = table.columns.find(({ kind }) => kind === "date");
+  const moving = clocks ?? (date ? findClocks(table, date.name).clocks : []);
+  return table.columns.map((column, position) => {
+    const own = schema.columns[position];
+    if (own.kind === "category") return tally(column, own);
+    if (moving.includes(position)) return { ...tally(column, own), clock: true };
+    const cuts = cutsOf(sortedSizes(column));
+    return { ...tally(column, own, cuts), cuts };
+  });
+}
+
+function sortedSizes(column: Column): Float64Array {
+  return sizesOf(column)
+    .filter((size) => !Number.isNaN(size))
+    .sort();
 }
 
 /** `count` values, each from the middle of its share of 0 to 1. */

@@ -15,11 +15,14 @@ export interface Tally {
   readonly words?: readonly number[];
 }
 
-export interface ColumnProfile extends Tally {
+export interface ColumnCounts extends Tally {
   /** Where numbers, or the lengths of texts, are cut into bins. A value on a cut falls below it. */
   readonly cuts?: readonly number[];
   /** Present if the column tells the time, so that new values are to be expected. */
   readonly clock?: true;
+}
+
+export interface ColumnProfile extends ColumnCounts {
   /** Its cell in each background row, as `conform` would give it; `null` stands for NaN. */
   readonly background: readonly (number | null)[];
 }
