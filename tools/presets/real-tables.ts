@@ -6,7 +6,7 @@
  *     pnpm build && pnpm exec tsx tools/presets/real-tables.ts TABLES --results results.jsonl --python venv/bin/python
  */
 import { execFileSync } from "node:child_process";
-import { appendFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readTable } from "@quantab/datasets";
 import { program } from "commander";
@@ -18,6 +18,7 @@ const flags = program
   .requiredOption("--results <file>", "JSON Lines")
   .option("--methods <a,b>", "peers and presets", "catboost,autogluon,fast,default")
   .option("--only <pattern>", "tables whose name matches", ".")
+  .option("--models <folder>", "keeps each preset's models there, as PRESET/TABLE.quantab")
   .option("--threads <n>", "for every method", Number, 2)
   .option("--python <path>", "with catboost and autogluon.tabular", "python3")
   .parse()
@@ -36,6 +37,10 @@ async function runPreset(method: string, { table, task, target, time, categorica
   });
   const { scores } = await model.evaluate((await readTable(join(folder, table, "test.csv"))).table);
   const seconds = (performance.now() - began) / 1000;
+  if (flags.models) {
+    mkdirSync(join(flags.models, method), { recursive: true });
+    await model.save(join(flags.models, method, `${table}.quantab`));
+  }
   const own =
     "rmse" in scores
       ? { error: scores.rmse, coverage: scores.coverage90, intervalScore: scores.intervalScore90 }
