@@ -96,7 +96,7 @@ export function readModel(bytes: Uint8Array): Contents {
       { code: "unknown_version", version },
     );
   }
-  const tensors = asModelError(() => readTensors(bytes, header));
+  const tensors = asModelError(() => readTensors(bytes, header, true));
   if (checksumOf(model, tensors) !== checksum) throw damaged("its checksum does not match");
   return checked(() => {
     const { aliases, ...description } = parseDescription(JSON.parse(model));

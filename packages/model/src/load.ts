@@ -1,6 +1,7 @@
 import { UsageError } from "@quantab/core";
+import { createModel } from "./create-model.js";
 import { type Contents, readModel } from "./file.js";
-import { type AnyRow, createModel, type Model } from "./model.js";
+import type { AnyRow, Model } from "./model.js";
 import { type LoadOptions, openEnsemble } from "./predictor.js";
 
 /**

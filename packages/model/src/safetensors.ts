@@ -4,7 +4,7 @@
  *
  * @module
  */
-import { DataError } from "@quantab/core";
+import { DataError, type HostTensors } from "@quantab/core";
 import type { HostTensor } from "@quantab/tensor";
 import { sizeOf } from "@quantab/tensor/internal";
 import * as z from "zod/mini";
@@ -86,10 +86,14 @@ export function readHeader(bytes: Uint8Array, fileSize: number = bytes.length): 
   return { metadata, tensors };
 }
 
-/** Copies out every tensor of a whole file. They must be float32, float64, int32 or bytes. */
-export function readTensors(bytes: Uint8Array, { tensors }: Header): FileTensors {
+/** Copies out every tensor of a whole file. They must be float32, float64 or int32. */
+export function readTensors(bytes: Uint8Array, header: Header): HostTensors;
+/** The same, where they may also be bytes. */
+export function readTensors(bytes: Uint8Array, header: Header, withBytes: true): FileTensors;
+export function readTensors(bytes: Uint8Array, { tensors }: Header, withBytes = false): FileTensors {
   const read = [...tensors].map(([name, { dtype, shape, start, end }]) => {
-    const Values = Object.hasOwn(ARRAYS, dtype) ? ARRAYS[dtype as keyof typeof ARRAYS] : undefined;
+    const isKnown = Object.hasOwn(ARRAYS, dtype) && (withBytes || dtype !== "U8");
+    const Values = isKnown ? ARRAYS[dtype as keyof typeof ARRAYS] : undefined;
     if (!Values || sizeOf(shape) * Values.BYTES_PER_ELEMENT !== end - start) {
       throw unreadable(`the type, shape and size of the tensor ${JSON.stringify(name)} disagree`);
     }
