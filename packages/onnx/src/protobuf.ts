@@ -65,18 +65,20 @@ function writeGraph(out: PbfWriter, { inputs, outputs }: OnnxGraph): void {
       if (forms.has(form)) names.set(value, forms.get(form));
       else nested(out, 5, () => writeTensor(out, literal, name));
       constants.set(content, forms.set(form, names.get(value)));
-    } else if (value.op !== "Input") nested(out, 1, () => writeNode(out, value, names, `${prefix}${i}v`));
+    } else if (value.op !== "Input") nested(out, 1, () => writeNode(out, value, names, prefix + i));
   }
   out.writeStringField(2, "quantab");
   for (const port of inputs) nested(out, 11, () => writePort(out, port));
   for (const port of outputs) nested(out, 12, () => writePort(out, port));
 }
 
-function writeNode(out: PbfWriter, value: Value, names: ReadonlyMap<Value, string>, spare: string): void {
+function writeNode(out: PbfWriter, value: Value, names: ReadonlyMap<Value, string>, id: string): void {
   for (const input of value.inputs) out.writeStringField(1, names.get(input) as string);
   // Of its two results, only the positions are used.
-  if (value.op === "TopK") out.writeStringField(2, spare);
+  if (value.op === "TopK") out.writeStringField(2, `${id}v`);
   out.writeStringField(2, names.get(value) as string);
+  // An older runtime names the nodes that it fuses after these, and wants no two alike.
+  out.writeStringField(3, id);
   const dot = value.op.lastIndexOf(".");
   out.writeStringField(4, value.op.slice(dot + 1));
   if (dot > 0) out.writeStringField(7, value.op.slice(0, dot));
