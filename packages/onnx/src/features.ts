@@ -5,7 +5,7 @@
 import type { Inputs, Stored } from "@quantab/core";
 import { DAY_MS, layoutOf, placesOf, restoreFeatures } from "@quantab/preprocessing/internal";
 import type { Cells } from "./cells.js";
-import { dayOfMonth, modulo, probit, tablesOf } from "./functions.js";
+import { dayOfMonth, modulo, probit, sine, tablesOf } from "./functions.js";
 import { checkKeys, refuseUnknown } from "./refusals.js";
 import { concat, type Value, where } from "./value.js";
 
@@ -36,15 +36,15 @@ export function known(rule: Rule, filling = 0): Rule {
 /** The table holds the origin and the unit. */
 export const affine: Rule = (x, tables) => x.sub(entry(tables, 0)).div(entry(tables, 1));
 
-/** Older runtimes have no cosine of doubles. */
-function wave(periodMs: number, phase: number): Rule {
+function wave(periodMs: number, quarters: 0 | 1): Rule {
   return known((time) =>
-    time
-      .apply("Mod", [periodMs], { fmod: 1 })
-      .mul(2 * Math.PI)
-      .div(periodMs)
-      .add(phase)
-      .apply("Sin"),
+    sine(
+      time
+        .apply("Mod", [periodMs], { fmod: 1 })
+        .mul(2 * Math.PI)
+        .div(periodMs),
+      quarters,
+    ),
   );
 }
 
@@ -62,10 +62,10 @@ export const RULES: Readonly<Record<string, Rule>> = {
   },
   gap: (x) => x.isNaN().to("double"),
   yearSine: wave(YEAR_MS, 0),
-  yearCosine: wave(YEAR_MS, Math.PI / 2),
+  yearCosine: wave(YEAR_MS, 1),
   dayOfMonth: known((time) => dayOfMonth(time.div(DAY_MS).floor()).sub(16).div(9)),
   daySine: wave(DAY_MS, 0),
-  dayCosine: wave(DAY_MS, Math.PI / 2),
+  dayCosine: wave(DAY_MS, 1),
   weekday: known((time) => modulo(time.div(DAY_MS).floor().add(3), 7), 7),
   binary: (x, tables) => where(x.equal(entry(tables, 0)), 0, where(x.equal(entry(tables, 1)), 1, 2)),
   lookup: (slots, tables) => tablesOf(tables).at(slots.to("int64")),

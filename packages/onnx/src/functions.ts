@@ -48,6 +48,20 @@ export function dayOfMonth(days: Value): Value {
   return ofYear.sub(over(month.mul(153).add(2), 5)).add(1);
 }
 
+/**
+ * sin(x + quarters · π/2), right to its last digits near a zero too. A network can learn to tell noon from midnight by
+ * the 10⁻¹⁶ of sin π, which runtimes round as they like. So π/2 is taken off in two parts, after Cody and Waite.
+ */
+export function sine(x: Value, quarters: 0 | 1): Value {
+  const halves = x
+    .div(Math.PI)
+    .add((quarters + 1) / 2)
+    .floor();
+  const taken = halves.mul(2).sub(quarters);
+  const rest = x.sub(taken.mul(1.5707963267341256)).sub(taken.mul(6.077100506506192e-11));
+  return rest.apply("Sin").mul(modulo(halves, 2).mul(-2).add(1));
+}
+
 export function asinh(x: Value): Value {
   const size = x.apply("Abs");
   return size.add(size.mul(size).add(1).apply("Sqrt")).apply("Log").mul(x.apply("Sign"));

@@ -1,10 +1,12 @@
 /** Expected values are the reference engine's, for one row at a time. */
 import { createGenerator } from "@quantab/core";
 import { feedRows } from "@quantab/core/internal";
+import { featureFunction } from "@quantab/preprocessing/internal";
 import * as t from "@quantab/tensor";
 import { input, referenceEngine, variable } from "@quantab/tensor/internal";
 import { expect, test } from "vitest";
 import { keysOf } from "./draws.js";
+import { RULES } from "./features.js";
 import { runOnnx } from "./fixtures/runtime.js";
 import { dayOfMonth } from "./functions.js";
 import { writeOnnx } from "./protobuf.js";
@@ -135,3 +137,14 @@ test("the day of the month is JavaScript's, from 1896 to 2104", async () => {
   const found = await run([days], dayOfMonth, 1);
   expect(days.filter((day, i) => found[i][0] !== new Date(day * 86_400_000).getUTCDate())).toEqual([]);
 });
+
+test.for(["daySine", "dayCosine"])(
+  "%s has the encoder's float32 at every hour, where it is 10⁻¹⁶ too",
+  async (rule) => {
+    const times = Array.from({ length: 96 }, (_, hour) => (hour - 48) * 3_600_000);
+    const found = await run([times], (x) => RULES[rule](x, [[]]).fround(), 1);
+    const expected = times.map(featureFunction({ rule, table: [] })).map(Math.fround);
+    // Adding 0 drops the sign of a zero.
+    expect(found.map(([value]) => value + 0)).toEqual(expected.map((value) => value + 0));
+  },
+);
