@@ -1,7 +1,7 @@
 import { createGenerator, KNOT_LEVELS, normalQuantile } from "@quantab/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { calibrate, calibratedQuantiles, unsupportedLevels } from "./calibration.js";
+import { calibrate, calibratedQuantiles, resized, unsupportedLevels } from "./calibration.js";
 
 /** Targets N(0, σ²) for σ from 0.2 to 3, and a model that claims a deviation of `claim(σ)`. */
 function sample(rows, claim) {
@@ -22,6 +22,17 @@ test("without a distribution, a quantile is the prediction plus an order statist
   const calibration = calibrate({ values: new Float64Array(19) }, residuals, false);
   const [row] = calibratedQuantiles(calibration, { values: Float64Array.of(1000) }, [0.05, 0.525, 0.95]);
   expect(row).toEqual([271, 1000.5, 1729].map((value) => expect.closeTo(value, 6)));
+});
+
+test("where nearly all targets are zero, so is the interval, however far off the mean lies", () => {
+  // One row in 50 claims 10,000 to 30,000, so the true quantiles at 0.05 and 0.95 are both 0.
+  const generator = createGenerator(0);
+  const values = Float64Array.from({ length: 2000 }, () => generator.uniform(200, 600));
+  const targets = values.map((value, row) => (row % 50 === 0 ? 50 * value : 0));
+  const [estimate, refitted] = [0.02, 0.05].map((sigma) => ({ ...claimed(values, () => sigma), values }));
+  const calibration = resized(calibrate(estimate, targets, true), estimate, refitted);
+  const ends = calibratedQuantiles(calibration, refitted, [0.05, 0.95]);
+  expect(Math.max(...ends.flat())).toBeLessThan(1);
 });
 
 test("one wild row among few does not set its tail, and a skew of many rows does", () => {

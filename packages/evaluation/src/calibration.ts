@@ -70,6 +70,16 @@ const widthOf = (knots: Float64Array, row: number): number =>
   Math.max(0, knots[(row + 1) * KNOTS - 1] - knots[row * KNOTS]);
 
 /**
+ * Whether the predictions lie far outside the model's own quantiles, as the mean does where nearly all targets are zero.
+ * Stretching the quantiles about the prediction would then move them, and hardly widen them, so they keep their size.
+ */
+function isLopsided({ values, knots }: Estimate): boolean {
+  if (!knots) return false;
+  const lean = (value: number, row: number): number => Math.abs(knots[row * KNOTS + (KNOTS >> 1)] - value);
+  return mean(values.map((value, row) => lean(value, row) - widthOf(knots, row))) > 0;
+}
+
+/**
  * Learns a calibration from estimates for rows that the model did not learn from.
  *
  * @param periods If the rows were predicted ahead in time: how many each period has, in their order.
@@ -90,8 +100,9 @@ export function calibrate(
   const [sorted, centre] = [targets.toSorted(), mean(targets)];
   const holdsPrediction =
     quantileOfSorted(sorted, 0.05) <= centre && centre <= quantileOfSorted(sorted, 0.95);
+  const lopsided = isLopsided(estimate);
   const shapeOf = (blend: number, contrast = 0): Shape => ({
-    adaptive: blend < 1 ? ((1 - blend) * size * (z[KNOTS - 1] - z[0])) / typical : 0,
+    adaptive: blend === 1 ? 0 : lopsided ? 1 : ((1 - blend) * size * (z[KNOTS - 1] - z[0])) / typical,
     contrast,
     typical,
     constant: blend * size,
@@ -118,7 +129,7 @@ export function calibrate(
     const unit = (row: number): number => widthOf(knots, row) + 0.1 * typical;
     return mean(judged.map((target, row) => crps([quantiles[row]], JUDGED.levels, [target]) / unit(row)));
   };
-  const contrasts = targets.length < ROWS_TO_CHOOSE.contrast ? [0] : CONTRASTS;
+  const contrasts = lopsided || targets.length < ROWS_TO_CHOOSE.contrast ? [0] : CONTRASTS;
   const shapes = contrasts.flatMap((contrast) => BLENDS.map((blend) => shapeOf(blend, contrast)));
   const losses = shapes.map(lossOf);
   return scored(shapes[Math.max(0, losses.indexOf(Math.min(...losses)))], targets, periods);
@@ -132,7 +143,7 @@ export function resized(calibration: Calibration, from: Estimate, to: Estimate):
   const [before, after] = [from, to].map(({ values, knots }) =>
     knots ? mean(values.map((_, row) => widthOf(knots, row))) : 0,
   );
-  if (!(before > 0 && after > 0)) return calibration;
+  if (!(before > 0 && after > 0) || isLopsided(from)) return calibration;
   const { adaptive, typical } = calibration;
   return { ...calibration, adaptive: (adaptive * before) / after, typical: (typical * after) / before };
 }
