@@ -145,7 +145,7 @@ export function resized(calibration: Calibration, from: Estimate, to: Estimate):
   );
   if (!(before > 0 && after > 0) || isLopsided(from)) return calibration;
   const { adaptive, typical } = calibration;
-  return { ...calibration, adaptive: (adaptive * before) / after, typical: (typical * after) / before };
+  return { ...calibration, adaptive: adaptive * (before / after), typical: typical * (after / before) };
 }
 
 /** For each row, its quantiles at `levels`, in their order. */

@@ -66,7 +66,11 @@ export async function thin(
     estimates.push(await predictor.estimateAsync(probes, { spread: true }).finally(predictor.dispose));
   }
   const before = selected(whole.portions);
-  const distances = distancesOf(estimates, before, (value) => task.curvature(error, value) / PROBES);
+  const distances = distancesOf(
+    estimates,
+    before,
+    (value) => task.tolerance(error, value) * Math.sqrt(PROBES),
+  );
   const after = thinned(distances, before, costs, allowances);
   // By position, since one model may stand in two offers.
   let next = 0;
@@ -96,20 +100,20 @@ function probesOf({ rows, columns }: Table, seed: number): Table {
 function distancesOf(
   estimates: readonly Estimate[],
   shares: readonly number[],
-  weightOf: (value: number) => number,
+  unitOf: (value: number) => number,
 ): Float64Array[] {
   const whole = blendEstimates(estimates, shares, false);
-  const units = whole.values.map((value) => Math.sqrt(weightOf(value)));
+  const units = whole.values.map(unitOf);
   const count = KNOT_LEVELS.length;
   const offsetsOf = ({ values, knots = new Float64Array() }: Estimate): Float64Array =>
-    knots.map((knot, i) => (knot - values[Math.floor(i / count)]) * units[Math.floor(i / count)]);
+    knots.map((knot, i) => (knot - values[Math.floor(i / count)]) / units[Math.floor(i / count)]);
   const offsets = offsetsOf(whole);
   // Knots are averaged among the models that have any.
   const knotted = shares.reduce((total, share, i) => total + (estimates[i].knots ? share : 0), 0);
   const scale = Math.sqrt(KNOTS.weight / count) / knotted;
   return estimates.map((own) =>
     concatenate([
-      own.values.map((value, i) => (value - whole.values[i]) * units[i]),
+      own.values.map((value, i) => (value - whole.values[i]) / units[i]),
       own.knots ? offsetsOf(own).map((offset, i) => scale * (offset - offsets[i])) : offsets.map(() => 0),
       knotted > 0 ? [Math.sqrt(KNOTS.loss) * (Number(!!own.knots) / knotted - 1)] : [],
     ]),

@@ -44,7 +44,7 @@ export function aimClasses(
       return { ...calibrated, stored, errorRatio: before > 0 ? after / before : 1 };
     },
   };
-  if (!measure.rises) return { ...aiming, curvature: (own) => 1 / own };
+  if (!measure.rises) return { ...aiming, tolerance: (own) => Math.sqrt(own) };
   return {
     ...aiming,
     steady: (values, targets, weights) => plain.error(plain.reduce(values, targets), targets, weights),

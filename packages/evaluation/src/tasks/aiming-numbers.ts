@@ -34,10 +34,10 @@ export function aimNumbers(task: LearningTask, train: Labelled): LearningTask {
   return {
     ...{ ...task, estimand, error },
     // Absolute errors of Laplace's distribution curve as squared ones do.
-    curvature(own, value) {
-      if (estimand.power) return 1 / (own * Math.max(value, floor) ** estimand.power);
+    tolerance(own, value) {
+      if (estimand.power) return Math.sqrt(own) * Math.max(value, floor) ** (estimand.power / 2);
       const unit = estimand.isRelative ? Math.max(Math.abs(value) + (estimand.logShift ?? 0), smallest) : 1;
-      return task.curvature(own * unit, value);
+      return task.tolerance(own * unit, value);
     },
     baseline: (rows) => Float64Array.of(bestConstant(rows, estimand)),
     calibrate(heldOut, context) {

@@ -61,7 +61,7 @@ export function classification(target: string, classes: readonly string[]): Lear
     distanceAmong: (targets) => (a, b) => Number(targets[a] !== targets[b]),
     baseline: (train) => frequencies(train, width),
     strata: (targets) => targets,
-    curvature: (error, probability) => 0.5 / (error * (probability + 1e-4)),
+    tolerance: (error, probability) => Math.sqrt(2 * error * (probability + 1e-4)),
     // Near a good blend p̄, −ln p is ½ (p / p̄ − 2)² and a constant. So the guard of squared error serves here too.
     select(members, targets, options) {
       const errorOf = (reduced: Float64Array): number => error(reduced, targets, options.weights);

@@ -78,7 +78,7 @@ export function regression(target: string): LearningTask {
     distanceAmong: rankDistance,
     baseline: ({ targets, weights }) => Float64Array.of(weightedMean(targets, weights)),
     strata: () => undefined,
-    curvature: (error) => 0.5 / error ** 2,
+    tolerance: (error) => Math.SQRT2 * error,
     select: guardedGreedy,
     calibrate({ estimate, targets }, { train, nonNegative, periods, offCentre }) {
       const calibration = calibrate(estimate, targets, nonNegative, periods, offCentre);

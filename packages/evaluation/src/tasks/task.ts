@@ -56,8 +56,8 @@ export interface LearningTask extends TargetRules, ServedTask {
   readonly estimand?: Estimand;
   /** Where `error` is too noisy to choose among epochs by: what stands in for it. */
   readonly steady?: Scoring["error"];
-  /** A value that is off by a small d raises the error, or its steady stand-in, by this times d², as a share of itself. */
-  curvature(error: number, value: number): number;
+  /** A value that is off by a small d raises the error, or its steady stand-in, by (d / this)², as a share of itself. */
+  tolerance(error: number, value: number): number;
   /** One row's values under that baseline. Every row of an estimate has as many. */
   baseline(train: Labelled): Float64Array;
   /** What every fold must hold its share of. */
