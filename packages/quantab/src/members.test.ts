@@ -127,6 +127,6 @@ describe("loadModel", () => {
   test("reports one that is there but does not load", () => {
     writeFileSync(at("broken.node"), "no library");
     vi.stubEnv("QUANTAB_NATIVE_ADDON", at("broken.node"));
-    expect(() => loadModel(bytes)).toThrow(/add-on cannot be loaded.*broken\.node/);
+    expect(() => loadModel(bytes)).toThrow(/engine cannot be loaded.*broken\.node.*does not load/);
   });
 });
