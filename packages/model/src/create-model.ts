@@ -16,6 +16,7 @@ import { gapWarnings, withGaps } from "./gaps.js";
 import { scoreGroups } from "./groups.js";
 import { permutationImportance } from "./importance.js";
 import type { Model, PredictOptions, Rows } from "./model.js";
+import { quartilesOf, scaleWarnings, withoutWild } from "./new-targets.js";
 import type { EnsemblePredictor } from "./predictor.js";
 import { recalibrate } from "./recalibrate.js";
 
@@ -123,14 +124,16 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       const table = tableOf(rows);
       const column = by === undefined ? undefined : findColumn(table, by, "group");
       const read = readLabelled(table, task, schema);
-      const { features, targets, kept, warnings } = read;
+      const { features, targets, kept } = read;
       const found = await estimateFeatures(features, true);
       return {
         ...answers.score(found, targets),
         ...(column && { groups: scoreGroups(column, schema.gaps, read, found, answers) }),
         warnings: [
           ...unknownOptions(others, ["by"]),
-          ...warnings,
+          ...withoutWild(read, contents, "Mend or blank such cells, or they will decide the scores.")
+            .warnings,
+          ...scaleWarnings(targets, quartilesOf(found, answers, contents), contents),
           ...gapWarnings(features, gaps, (row) => kept[row]),
         ],
       };
@@ -152,7 +155,7 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       return { ...found, warnings: [...unknownOptions(others, ["ignore"]), ...found.warnings] };
     },
     async recalibrate(rows) {
-      const recent = readLabelled(tableOf(rows), task, schema);
+      const recent = withoutWild(readLabelled(tableOf(rows), task, schema), contents);
       const blend = async (features: Table): Promise<Estimate> =>
         finite(await predictor.estimateAsync(features, { spread: true }), features);
       const fresh = await recalibrate(contents, task, recent, blend);

@@ -3,15 +3,7 @@
  * with a label, or between two values. Each is put to Fisher's exact test, at a level that Bonferroni's rule cuts from
  * 5% for all the columns and questions together.
  */
-import {
-  type Column,
-  DataError,
-  type Estimate,
-  mean,
-  type Table,
-  unknownName,
-  type Warning,
-} from "@quantab/core";
+import { type Column, DataError, type Estimate, type Table, unknownName, type Warning } from "@quantab/core";
 import type { Chunk } from "@quantab/core/rows";
 import { hasChanged, type ServedTask, type Share } from "@quantab/evaluation/tasks/internal";
 import { type ColumnSchema, conform, type Schema } from "@quantab/preprocessing";
@@ -24,6 +16,7 @@ import {
   tally,
 } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
+import { type TargetDrift, targetDriftOf } from "./target-drift.js";
 
 /** The share of some rows, in training and in the new table. Apart from gaps, it is among the rows that have a value. */
 export interface DriftShare {
@@ -60,21 +53,13 @@ export interface ColumnDrift {
 }
 
 /** What `drift` finds. The figures of the target are there if some rows have one. */
-export interface Drift {
-  /** Whether a column has drifted, or the rows are `undercovered`. */
+export interface Drift extends Partial<TargetDrift> {
+  /** Whether a column has drifted, or the targets are `biased` or `undercovered`. */
   readonly drifted: boolean;
   /** How many rows were compared. */
   readonly rows: number;
   /** In the schema's order. */
   readonly columns: ColumnDrift[];
-  /** The mean prediction minus the mean target; for classes, the mean probability of `biasOf` minus its share. */
-  readonly bias?: number;
-  /** The class whose bias is the largest. */
-  readonly biasOf?: string;
-  /** The share of targets within the 90% interval or set. */
-  readonly coverage90?: number;
-  /** Whether that is below 0.9, beyond chance and by enough to matter. */
-  readonly undercovered?: boolean;
   /** About the rows. */
   readonly warnings: Warning[];
 }
@@ -106,7 +91,7 @@ export async function driftOf(
   estimate: (features: Table) => Promise<Estimate>,
   ignore: readonly string[],
 ): Promise<Drift> {
-  const { schema, profile, classes } = contents;
+  const { schema, profile } = contents;
   const { rows } = table;
   const names = schema.columns.map(({ name }) => name);
   for (const name of ignore) if (!names.includes(name)) throw unknownName("feature", name, names);
@@ -123,37 +108,11 @@ export async function driftOf(
       return { drifted, rows, columns, warnings };
     throw error;
   }
-  const { targets } = labelled;
-  const found = await estimate(labelled.features);
-  const { scores } = task.answers(contents).score(found, targets);
-  const coverage90 = ("coverage90" in scores ? scores.coverage90 : scores.setCoverage90) as number;
-  // The calibration's own rows are the first sample, since their noise is in the intervals.
-  const calibrated = (contents.calibration ?? contents.classCalibration)?.rows ?? 0;
-  const covered: Share = [Math.round(coverage90 * targets.length), targets.length];
-  const undercovered =
-    coverage90 < 0.9 && hasChanged([Math.floor(0.9 * calibrated), calibrated], covered, levelOf(schema));
-  const biases = (classes ?? [undefined]).map((biasOf, output, { length }) => ({
-    bias: mean(
-      targets.map(
-        (target, row) => found.values[row * length + output] - (classes ? Number(target === output) : target),
-      ),
-    ),
-    ...(classes && { biasOf }),
-  }));
-  // Two classes tie, and the second is mostly the one that is looked for.
-  const bias = biases.reduce((most, own) => (Math.abs(own.bias) > Math.abs(most.bias) - 1e-9 ? own : most));
-  return {
-    drifted: drifted || undercovered,
-    rows,
-    columns,
-    ...bias,
-    coverage90,
-    undercovered,
-    warnings: labelled.warnings,
-  };
+  const found = await targetDriftOf(labelled, contents, task, estimate, levelOf(schema));
+  return { drifted: drifted || found.biased || found.undercovered, rows, columns, ...found };
 }
 
-/** The level of one column's tests. The coverage counts as one more column. */
+/** The level of one column's tests. The target counts as one more column. */
 function levelOf({ columns }: Schema): number {
   return FALSE_ALARMS / (columns.length + 1);
 }

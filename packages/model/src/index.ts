@@ -13,3 +13,4 @@ export { loadModel } from "./load.js";
 export type { AnyRow, Evaluation, Model, Prediction, PredictOptions, Rows } from "./model.js";
 export type { LoadOptions } from "./predictor.js";
 export type { MemberSummary, Summary } from "./summary.js";
+export type { TargetDrift } from "./target-drift.js";

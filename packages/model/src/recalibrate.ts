@@ -3,6 +3,7 @@ import { DataError, type Estimate, selectRows, type Table, takeRows, type Warnin
 import { recalibrated, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
+import { quartilesOf, scaleWarnings } from "./new-targets.js";
 import { inFolder } from "./tensor-names.js";
 
 /** With fewer than `least`, a 90% interval would rest on a row or two. With fewer than `sound`, it is rough. */
@@ -32,6 +33,10 @@ export async function recalibrate(
   const times = time?.kind === "text" ? undefined : time?.values;
   if (times) rows.sort((a, b) => (times[a] || 0) - (times[b] || 0));
   const recent = { estimate: await estimate(selectRows(features, rows)), targets: takeRows(targets, rows) };
+  const answers = task.answers(contents);
+  const served = answers.refine(recent.estimate);
+  const [scale] = scaleWarnings(recent.targets, quartilesOf(served, answers, contents), contents);
+  if (scale) throw new DataError(scale.message, { code: scale.code, column: scale.column });
 
   // Format 1 has no place for all that a calibration may now hold.
   const { estimator, state = null, summary, ...rest } = contents;

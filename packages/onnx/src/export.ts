@@ -64,6 +64,7 @@ export function toOnnx(model: Uint8Array, { quantiles, plugins = [] }: OnnxOptio
     });
   const metadata = {
     target,
+    dates: JSON.stringify(contents.schema.columns.flatMap(({ kind, name }) => (kind === "date" ? name : []))),
     ...(classes && { classes: JSON.stringify(classes) }),
     ...(quantiles && { quantiles: JSON.stringify(quantiles) }),
   };

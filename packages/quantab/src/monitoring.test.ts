@@ -29,7 +29,7 @@ const oldRows = Array.from({ length: 60 }, (_, i) => ({
   age: 1,
   colour: "red",
   kind: "small",
-  y: 100 + (i % 7),
+  y: 10 + (i % 7),
 }));
 
 let numbers: FittedModel;
@@ -154,6 +154,29 @@ describe("drift", () => {
     expect(found.columns.some(({ drifted }) => drifted)).toBe(false);
   });
 
+  test("is raised by a lean that the intervals still cover, and not by noise alone", async () => {
+    // A shift of 0.6 of the error's deviation puts 47% above the upper quartile, and leaves 84% covered.
+    const { rmse } = (await numbers.evaluate(fresh)).scores;
+    const leaning = await numbers.drift(changed(({ price }) => ({ price: price + 0.6 * rmse })));
+    expect(leaning).toMatchObject({ drifted: true, biased: true, undercovered: false });
+    const noisy = await numbers.drift(
+      changed(({ price }, i) => ({ price: price + (i % 2 ? 2 : -2) * rmse })),
+    );
+    expect(noisy).toMatchObject({ biased: false, undercovered: true });
+    const other = changed(({ band }, i) => ({ band: band === "middle" && i % 2 ? "low" : band }));
+    expect([(await classes.drift(fresh)).biased, (await classes.drift(other)).biased]).toEqual([false, true]);
+  });
+
+  test("says so when there is no target to check", async () => {
+    const rows = file(
+      "renamed.json",
+      fresh.map(({ price, ...row }) => ({ ...row, cost: price })),
+    );
+    expect((await quantab("drift", at("numbers"), rows)).stdout).toContain(
+      "bias and coverage are not checked",
+    );
+  });
+
   test("gives the command the status 3 under --check alone, and a page in which names stay text", async () => {
     const rows = file(
       "&b&.json",
@@ -227,9 +250,35 @@ describe("recalibrate", () => {
   });
 });
 
+describe("targets that are spoilt", () => {
+  test.for([
+    ["smaller", (price) => `${price.toFixed(2)}%`],
+    ["larger", (price) => 100 * price],
+  ])("are named if they are many times %s, and recalibrate nothing", async ([how, written]) => {
+    const rows = changed(({ price }) => ({ price: written(price) }));
+    const fault = { code: "target_scale", message: expect.stringContaining(`many times ${how}`) };
+    await expect(numbers.recalibrate(rows)).rejects.toMatchObject(fault);
+    for (const { warnings } of [await numbers.drift(rows), await numbers.evaluate(rows)])
+      expect(warnings).toContainEqual(expect.objectContaining(fault));
+  });
+
+  test("by a code for unknown are named, and count as blank in drift and recalibration", async () => {
+    const [coded, blank] = [-999, null].map((code) =>
+      changed(({ price }, i) => ({ price: i % 25 ? price : code })),
+    );
+    const [drift, model] = [await numbers.drift(coded), await numbers.recalibrate(coded)];
+    expect(drift.bias).toBe((await numbers.drift(blank)).bias);
+    expect(model.toBytes()).toEqual((await numbers.recalibrate(blank)).toBytes());
+    for (const { warnings } of [drift, model, await numbers.evaluate(coded)])
+      expect(warnings).toContainEqual(
+        expect.objectContaining({ code: "wild_target", details: expect.objectContaining({ count: 32 }) }),
+      );
+  });
+});
+
 test("a model of format 1 can be recalibrated, and says what it lacks for the rest", async () => {
   const model = loadPortably((await released.recalibrate(oldRows)).toBytes());
-  expect(mean(model.predict(oldRows))).toBeCloseTo(103, 0);
+  expect(mean(model.predict(oldRows))).toBeCloseTo(13, 0);
   expect(() => released.contributions(oldRows)).toThrow("Fit it again");
   await expect(released.drift(oldRows)).rejects.toMatchObject({ code: "no_profile" });
 });

@@ -9,12 +9,19 @@ const MOST_LABELS = 3;
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 /** The finding, in a few sentences. */
-export function verdictOf({ columns, rows, undercovered }: Drift): string[] {
+export function verdictOf({ columns, rows, biased, undercovered, warnings }: Drift): string[] {
   const moved = columns.filter(({ drifted }) => drifted).length;
   const among = `of ${counted(columns.length, "column")}`;
+  const advice =
+    moved > 0 || warnings.some(({ code }) => code === "target_scale")
+      ? "See first whether the rows were written as in training. If so, fit the model again."
+      : "Recalibrate the model, or fit it again.";
   return [
     `In ${counted(rows, "row")}, ${moved || "none"} ${among} ${moved > 1 ? "have" : "has"} drifted.`,
-    ...(undercovered ? ["Too few targets are covered: recalibrate the model, or fit it again."] : []),
+    ...(undercovered === undefined ? ["The rows have no target, so bias and coverage are not checked."] : []),
+    ...(biased ? ["The predictions lean to one side."] : []),
+    ...(undercovered ? ["Too few targets are covered."] : []),
+    ...(biased || undercovered ? [advice] : []),
     ...(rows < FEW_ROWS ? ["So few rows show only a large change."] : []),
   ];
 }

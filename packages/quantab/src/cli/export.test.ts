@@ -30,6 +30,8 @@ test("the metadata has the target, and the levels or the classes", () => {
   const text = (path, options) => Buffer.from(toOnnx(readFileSync(path), options).bytes).toString("latin1");
   const { target, classes } = readModel(readFileSync(CLASSES));
   expect(text(CLASSES).endsWith(entry("classes", JSON.stringify(classes)))).toBe(true);
+  const dates = readModel(readFileSync(NUMBERS)).schema.columns.filter(({ kind }) => kind === "date");
+  expect(text(NUMBERS).includes(entry("dates", JSON.stringify(dates.map(({ name }) => name))))).toBe(true);
   expect(text(CLASSES).includes(entry("target", target))).toBe(true);
   expect(text(NUMBERS, { quantiles: [0.1, 0.9] }).endsWith(entry("quantiles", "[0.1,0.9]"))).toBe(true);
 });

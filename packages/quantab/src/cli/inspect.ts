@@ -51,8 +51,13 @@ function rangeOf(column: ColumnSchema): string {
     return `words${column.recurring ? `, and ${figure(column.recurring.length)} texts that recur` : ""}`;
   if (column.kind === "category")
     return `${column.text ? "words, and " : ""}${figure(column.levels.length)} levels: ${listNames(column.levels, 4)}`;
+  // Four digits may be years, which take no comma.
+  const number =
+    Math.max(-column.low, column.high) < 1e4
+      ? (value: number): string => figure(value).replace(",", "")
+      : figure;
   const show =
-    column.kind === "number" ? figure : (time: number): string => new Date(time).toISOString().slice(0, 10);
+    column.kind === "number" ? number : (time: number): string => new Date(time).toISOString().slice(0, 10);
   return `${show(column.low)} to ${show(column.high)}`;
 }
 
