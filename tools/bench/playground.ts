@@ -12,7 +12,7 @@ import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { formatCsv } from "@quantab/datasets";
 import { type Browser, connect, defaultArgs } from "puppeteer-core";
-import { serveFolder } from "../site/browsers.js";
+import { asRoot, serveFolder } from "../site/browsers.js";
 import { buildPlayground } from "../site/bundle.js";
 import { Visitor } from "../site/visitor.js";
 import { costOf, QUANTAB } from "./command.js";
@@ -37,7 +37,7 @@ const WATCH = `{
 
 /** Puppeteer would give it a session of its own, which Linux schedules apart from the command that it is timed against. */
 async function startChromium(userDataDir: string): Promise<Browser> {
-  const args = defaultArgs({ userDataDir, args: ["--no-sandbox", "--remote-debugging-port=0"] });
+  const args = defaultArgs({ userDataDir, args: [...asRoot(), "--remote-debugging-port=0"] });
   const { stderr } = spawn("chromium", args, { stdio: ["ignore", "ignore", "pipe"] });
   for await (const line of createInterface(stderr)) {
     const [browserWSEndpoint] = /ws:\S+/.exec(line) ?? [];

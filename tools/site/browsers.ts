@@ -9,14 +9,16 @@ export const BROWSERS = ["chromium", "firefox-esr"] as const;
 export function launchBrowser(name: (typeof BROWSERS)[number]): Promise<Browser> {
   const executablePath = execFileSync("which", [name], { encoding: "utf8" }).trim();
   return name === "chromium"
-    ? // Its sandbox refuses to start as root, which is who runs the tests in a container.
-      launch({
+    ? launch({
         executablePath,
         timeout: 120_000,
-        args: ["--no-sandbox", "--disable-quic", "--enable-unsafe-webgpu"],
+        args: [...asRoot(), "--disable-quic", "--enable-unsafe-webgpu"],
       })
     : launch({ executablePath, timeout: 120_000, browser: "firefox" });
 }
+
+/** Chromium's sandbox refuses to start as root, which is who runs the tests in a container. */
+export const asRoot = (): string[] => (process.getuid?.() === 0 ? ["--no-sandbox"] : []);
 
 /** Serves a folder to this machine alone. */
 export async function serveFolder(folder: string): Promise<{ origin: string; close(): Promise<void> }> {
