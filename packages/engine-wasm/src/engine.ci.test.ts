@@ -20,6 +20,7 @@ const ENDLESS = 2 ** 38;
 afterEach(() => {
   vi.useRealTimers();
   vi.restoreAllMocks();
+  vi.unstubAllGlobals();
 });
 
 describe("the suite of all engines, and that of the kernels", async () => {
@@ -38,6 +39,13 @@ describe("where no worker can start", async () => {
     expect([alone.threads, alone.hardware]).toEqual([1, expect.stringContaining("no workers")]);
   });
   for (const check of stateChecks(alone)) test(check.name, check.run);
+});
+
+test("in a worker of Firefox, it starts no other", async () => {
+  const Worker = vi.fn();
+  vi.spyOn(process, "getBuiltinModule").mockReturnValue(undefined);
+  vi.stubGlobal("Worker", Worker).stubGlobal("navigator", { userAgent: "Gecko/20100101 Firefox/153.0" });
+  expect([(await createWasmEngine({ threads: 2 })).threads, Worker.mock.calls]).toEqual([1, []]);
 });
 
 // NEON fuses a multiplication and an addition, which SSE2 and WebAssembly cannot.

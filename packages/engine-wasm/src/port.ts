@@ -25,6 +25,9 @@ export function onWorkers(script: string): Opener {
     };
   }
   return (hear, fail) => {
+    // In Firefox 153, a worker that starts another hangs for good about one time in thirty.
+    if (!globalThis.document && globalThis.navigator?.userAgent.includes("Firefox/"))
+      throw new Error("Firefox cannot be trusted to start a worker from a worker.");
     const url = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     const worker = new Worker(url, { type: "module" });
     worker.onmessage = ({ data }) => hear(data);
@@ -43,8 +46,26 @@ export function onWorkers(script: string): Opener {
   };
 }
 
+/** The event loop gets a turn this often. One for each request would cost 4 ms in a browser. */
+const TURN_MS = 25;
+
 /** For where no worker can start, as under a strict content security policy. */
 export const onThisThread: Opener = (hear, fail) => {
   const handle = serve(hear);
-  return { post: (request) => setTimeout(() => handle(request).catch(fail)), hold() {}, close() {} };
+  let [queue, since] = [Promise.resolve(), performance.now()];
+  const deliver = async (request: Request): Promise<void> => {
+    if (performance.now() - since > TURN_MS) {
+      await new Promise((resolve) => setTimeout(resolve));
+      since = performance.now();
+    }
+    // Not awaited, so that a cancellation can reach the job.
+    handle(request).catch(fail);
+  };
+  return {
+    post(request) {
+      queue = queue.then(() => deliver(request));
+    },
+    hold() {},
+    close() {},
+  };
 };
