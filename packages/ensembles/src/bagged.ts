@@ -1,4 +1,4 @@
-import type { Generator } from "@quantab/core";
+import { type Generator, takeRows } from "@quantab/core";
 import { type ErrorOf, greedy } from "./reducers.js";
 
 const RESAMPLES = 24;
@@ -31,12 +31,7 @@ export function baggedGreedy(
     const order = [...generator.permutation(members.length)];
     const firstGood = order.find((member) => errors[member] <= GOOD * Math.min(...errors));
     const pool = order.filter((member, place) => place < offered || member === firstGood);
-    const sampled = pool.map((member) => {
-      const own = new Float64Array(size * width);
-      for (let i = 0; i < own.length; i++)
-        own[i] = members[member][drawn[(i / width) | 0] * width + (i % width)];
-      return own;
-    });
+    const sampled = pool.map((member) => takeRows(members[member], drawn, width));
     greedy(sampled, errorOn(drawn), { rounds: ROUNDS, replacement: true }).forEach((share, i) => {
       shares[pool[i]] += share / RESAMPLES;
     });

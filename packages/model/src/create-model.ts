@@ -85,7 +85,10 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       return noiseVariance && Array.from(noiseVariance);
     },
     contributions(rows, options = {}) {
-      const steps = probing(conform(tableOf(rows), schema).table, estimate(rows, false), options);
+      const { table: features } = conform(tableOf(rows), schema);
+      const found =
+        features.rows === 0 ? nothing : finish(predictor.estimate(features, { spread: false }), features);
+      const steps = probing(features, found, options);
       let step = steps.next();
       while (!step.done)
         step = steps.next(finish(predictor.estimate(step.value, { spread: false, quick: true }), step.value));

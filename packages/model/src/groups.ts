@@ -1,5 +1,5 @@
 /** A model's scores within each group of rows. */
-import type { Column, Estimate } from "@quantab/core";
+import { type Column, type Estimate, takeRows } from "@quantab/core";
 import type { Scored } from "@quantab/evaluation";
 import type { Answers } from "@quantab/evaluation/tasks/internal";
 import { readLabels } from "@quantab/preprocessing";
@@ -21,12 +21,7 @@ export function scoreGroups(
   for (const [row, position] of kept.entries()) groups.at(codes[position])?.rows.push(row);
   return groups.flatMap(({ group, rows }) => {
     if (rows.length === 0) return [];
-    const take = (all: Float64Array): Float64Array => {
-      const width = all.length / kept.length;
-      return new Float64Array(rows.length * width).map(
-        (_, i) => all[rows[(i / width) | 0] * width + (i % width)],
-      );
-    };
+    const take = (all: Float64Array): Float64Array => takeRows(all, rows, all.length / kept.length);
     const { values, knots, gapDoubt } = estimate;
     const own = { values: take(values), knots: knots && take(knots), gapDoubt: gapDoubt && take(gapDoubt) };
     return { group, ...answers.score(own, take(targets)).scores };

@@ -57,10 +57,13 @@ export interface NetworkPredictor extends Predictor {
   dispose(): void;
 }
 
+/** Whether it runs the C++ kernels, and so can also block. */
+export const hasKernels = ({ name }: Engine): boolean => name === "native" || name === "wasm";
+
 export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPredictor {
   const { members, encoders } = ensemble;
   // The other engines compute on this thread or an operation at a time, and would gain nothing by sorting or queuing.
-  const hasKernels = ["native", "wasm"].includes(engine.name);
+  const isCompiled = hasKernels(engine);
   const residents = new Map<WeightedNetwork, Record<string, Resident>>();
   const programs = new Map<Network, Map<string, Compiled>>(
     members.map(({ network }) => [network, new Map()]),
@@ -85,7 +88,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
     const distribution = spread || batch === 1 ? network.objective.distribution?.(context) : undefined;
     // For one row, a second program would cost more than the spread does, unless that must be sampled.
     const spreads = spread || (batch === 1 && distribution?.kind !== "samples");
-    const reader = spreads && distribution ? knotReader(distribution, batch > 1 && hasKernels) : undefined;
+    const reader = spreads && distribution ? knotReader(distribution, batch > 1 && isCompiled) : undefined;
     const noise =
       spreads && network.logShift === undefined ? network.objective.noiseVariance?.(context) : undefined;
     const outputs = [point, ...(noise ? [noise.mean(0)] : []), ...(reader?.outputs ?? [])];
@@ -162,7 +165,7 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
         const own = Promise.all([program.run(run), added.at(-1)]).then(([outputs]) => add(outputs));
         // A failure reaches the caller through the last of them.
         own.catch(() => {});
-        if (added.push(own) > (hasKernels ? RUNS_A_THREAD * engine.threads : 0)) await added.shift();
+        if (added.push(own) > (isCompiled ? RUNS_A_THREAD * engine.threads : 0)) await added.shift();
       }
       await added.at(-1);
       return estimateOf(totals);

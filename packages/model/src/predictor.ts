@@ -20,7 +20,7 @@ import { withEmbeddings } from "@quantab/preprocessing/internal";
 import { type Engine, referenceEngine } from "@quantab/tensor/internal";
 import { servedTrees } from "@quantab/trees/internal";
 import { checked, type Ensemble, partsOf } from "./file.js";
-import { networkPredictor } from "./network-predictor.js";
+import { hasKernels, networkPredictor } from "./network-predictor.js";
 import { restoreNetworks } from "./networks.js";
 import { changedPlugins, rebuild } from "./plugins.js";
 
@@ -125,7 +125,7 @@ function openNetworks(
   checked(() => plain.prepare(layouts));
   if (!engine) return plain;
   const fast = networkPredictor(networks, engine);
-  const blocks = ["native", "wasm"].includes(engine.name);
+  const blocks = hasKernels(engine);
   return {
     ...fast,
     estimate: (table, wanted) => (wanted.quick && blocks ? fast : plain).estimate(table, wanted),

@@ -40,6 +40,26 @@ export interface TunedModel<Input = AnyRow> extends FittedModel<Input> {
   readonly trials: readonly Trial[];
 }
 
+/** The options that a study keeps. The sheet and the encoding are none: it knows its data by the hash of what was read. */
+const SETTINGS = [
+  "target",
+  "categorical",
+  "text",
+  "numeric",
+  "dates",
+  "textModel",
+  "ignore",
+  "increasing",
+  "decreasing",
+  "gaps",
+  "weight",
+  "time",
+  "group",
+  "task",
+  "metric",
+] as const;
+type Settings = Pick<FitOptions, (typeof SETTINGS)[number]>;
+
 /**
  * Searches the options of one backbone, by default the MLP, and of its objective and optimizer, for the lowest
  * validation error. Every trial is a call of `fit` with the same seed and the same held-out rows.
@@ -72,27 +92,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
       option: "study",
     });
   }
-  const {
-    target,
-    categorical,
-    text,
-    numeric,
-    dates,
-    textModel,
-    ignore,
-    increasing,
-    decreasing,
-    gaps,
-    weight,
-    time,
-    group,
-    task,
-    metric,
-    sheet,
-    encoding,
-    seed = 0,
-    timeLimitMs,
-  } = options;
+  const { target, time, sheet, encoding, seed = 0, timeLimitMs } = options;
   const { signal, deadline } = withDeadline(options.signal, timeLimitMs);
   const { config, plugins } = fixedPart(options);
   // A wrong name is refused before any data is read.
@@ -111,24 +111,7 @@ export async function tune(data: string | Rows, options: TuneOptions): Promise<T
   const posed = inferTask(findColumn(withoutTotals(tables[0], target).table, target, "target"), options).task
     .name;
   const ranges = { ...narrowed(partsOf(config, plugins, posed), config), ...search };
-  // The sheet and the encoding are no settings: a study knows its data by the hash of what was read.
-  const settings = {
-    target,
-    categorical,
-    text,
-    numeric,
-    dates,
-    textModel,
-    ignore,
-    increasing,
-    decreasing,
-    gaps,
-    weight,
-    time,
-    group,
-    task,
-    metric,
-  };
+  const settings = Object.fromEntries(SETTINGS.map((name) => [name, options[name]])) as Settings;
   const fitWith = (
     chosen: Config,
     limits: Pick<FitOptions, "threads" | "signal" | "refit">,
