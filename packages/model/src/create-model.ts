@@ -131,7 +131,7 @@ export function createModel(contents: Contents, predictor: EnsemblePredictor): M
       const found = await estimateFeatures(features, true);
       return {
         ...answers.score(found, targets),
-        ...(column && { groups: scoreGroups(column, schema.gaps, read, found, answers) }),
+        ...(column && { groups: scoreGroups(column, schema.gaps, read, found, answers, classes) }),
         warnings: [
           ...unknownOptions(others, ["by"]),
           ...withoutWild(read, contents, "Mend or blank such cells, or they will decide the scores.")

@@ -41,15 +41,7 @@ export async function targetDriftOf(
       level / (2 + (classes?.length ?? 1)),
     );
 
-  const outputs = (classes ?? [undefined]).map((biasOf, output, { length }) => {
-    const expected = mean(targets.map((_, row) => found.values[row * length + output]));
-    const seen = mean(classes ? targets.map((target) => Number(target === output)) : targets);
-    return { biasOf, expected, seen, bias: expected - seen };
-  });
-  // Two classes tie, and the second is mostly the one that is looked for.
-  const { bias, biasOf, expected, seen } = outputs.reduce((most, own) =>
-    Math.abs(own.bias) > Math.abs(most.bias) - 1e-9 ? own : most,
-  );
+  const { bias, biasOf, expected, seen } = largestOf(biasesOf(found, targets, classes));
 
   // A prediction need not be a mean, so a lean shows in the quartiles, beyond each of which a quarter should lie.
   const quartiles = quartilesOf(found, answers, contents);
@@ -65,4 +57,24 @@ export async function targetDriftOf(
     undercovered: coverage90 < 0.9 && differs(0.9, coverage90),
     warnings: [...warnings, ...scaleWarnings(targets, quartiles, contents)],
   };
+}
+
+/** The mean prediction beside the mean target, or one class's mean probability beside its share. */
+interface Bias extends Pick<TargetDrift, "bias" | "biasOf"> {
+  readonly expected: number;
+  readonly seen: number;
+}
+
+/** One for each class, or one for numbers. */
+export function biasesOf({ values }: Estimate, targets: Float64Array, classes?: readonly string[]): Bias[] {
+  return (classes ?? [undefined]).map((biasOf, output, { length }) => {
+    const expected = mean(targets.map((_, row) => values[row * length + output]));
+    const seen = mean(classes ? targets.map((target) => Number(target === output)) : targets);
+    return { biasOf, expected, seen, bias: expected - seen };
+  });
+}
+
+/** Two classes tie, and the second is mostly the one that is looked for. */
+export function largestOf(biases: readonly Bias[]): Bias {
+  return biases.reduce((most, own) => (Math.abs(own.bias) > Math.abs(most.bias) - 1e-9 ? own : most));
 }

@@ -29,21 +29,27 @@ export async function runEvaluate(path: string, data: string, flags: JudgeFlags)
 /** Past these, the table of groups would not fit a terminal. */
 const MOST = { groups: 20, letters: 32 };
 
+function shortened(label: string): string {
+  const letters = [...label.normalize()];
+  return (letters.length > MOST.letters ? [...letters.slice(0, MOST.letters - 1), "…"] : letters).join("");
+}
+
 function describeGroups(model: Model, column: string, groups: readonly GroupScores[]): string[] {
   const { key } = taskOf(model).metric;
   const titles = {
     ...{ rows: "rows", [key]: TITLES[key] },
     ...(model.classes
-      ? { accuracy: TITLES.accuracy, calibrationError: TITLES.calibrationError, setCoverage90: "in 90% set" }
+      ? {
+          ...{ accuracy: TITLES.accuracy, calibrationError: TITLES.calibrationError },
+          ...{ bias: "bias", biasOf: "of class", setCoverage90: "in 90% set" },
+        }
       : { bias: "bias", coverage90: "in 90% interval" }),
   };
   const isLong = groups.length > MOST.groups;
   const shown = isLong ? groups.toSorted((a, b) => b.rows - a.rows).slice(0, MOST.groups) : groups;
-  const lines = shown.map(({ group, ...scores }) => {
-    const letters = [...(group ?? "(blank)").normalize()];
-    const label = letters.length > MOST.letters ? [...letters.slice(0, MOST.letters - 1), "…"] : letters;
-    const figures: Record<string, number | null> = { ...scores };
-    return [label.join(""), ...Object.keys(titles).map((name) => figures[name] ?? "–")];
+  const lines = shown.map(({ group, biasOf = "", ...scores }) => {
+    const cells: Record<string, string | number | null> = { ...scores, biasOf: shortened(biasOf) };
+    return [shortened(group ?? "(blank)"), ...Object.keys(titles).map((name) => cells[name] ?? "–")];
   });
   const which = isLong
     ? `, the ${MOST.groups} largest of ${figure(groups.length)} groups (--json has all)`

@@ -24,8 +24,31 @@ test.each(["a", "y"])("a group of a model of %s scores as its rows do alone", as
   expect(groups.map(({ group }) => group)).toEqual(["9", "10", "__proto__", null]);
   for (const { group, ...scores } of groups) {
     const alone = await models[target].evaluate(sold.filter(({ shop }) => shop === group));
-    expect(scores).toEqual(alone.scores);
+    const { bias, biasOf } = await models[target].drift(sold.filter(({ shop }) => shop === group));
+    expect(scores).toEqual({ bias, biasOf, ...alone.scores });
   }
+});
+
+test("of two classes, every group's bias is of the second, even beside a label that is new", async () => {
+  const two = rows.map((row) => ({ ...row, y: row.y === rows[0].y ? "no" : "yes" }));
+  const model = await fit(two, { target: "y", backbone: "linear", threads: 1 });
+  // Each group has one label, so the share of "yes" is 0 or 1. In "maybe", "no" is the further off.
+  const shops = two.map((row, i) => (i % 2 && row.y === "no" ? "maybe" : row.y));
+  const marked = two.map((row, i) => ({ ...row, y: shops[i], shop: shops[i] }));
+  const { groups } = await model.evaluate(marked, { by: "shop" });
+  expect(groups).toMatchObject(
+    ["maybe", "no", "yes"].map((group) => {
+      const given = model.probabilities(marked.filter(({ shop }) => shop === group)).map(([, yes]) => yes);
+      return { group, biasOf: "yes", bias: expect.closeTo(mean(given) - Number(group === "yes"), 6) };
+    }),
+  );
+
+  const [path, data] = ["two", "two.json"].map((name) => join(folder, name));
+  await model.save(path);
+  writeFileSync(data, JSON.stringify(marked));
+  const lines = (await quantab("evaluate", path, data, "--by", "shop")).stdout.trimEnd().split("\n");
+  expect(lines.at(-4)).toMatch(/Calibration error +bias +of class +in 90% set$/);
+  expect(lines.at(-1)).toContain(`${groups[2].bias.toPrecision(4)}  yes`);
 });
 
 test("the bias is the mean prediction less the mean target", async () => {
