@@ -1,7 +1,7 @@
 /** What is amiss with the targets of new rows, and would mislead a score or a calibration without a word. */
-import { type Estimate, selectRows, takeRows, type Warning } from "@quantab/core";
+import { type Estimate, mean, selectRows, takeRows, type Warning } from "@quantab/core";
 import { nameRows } from "@quantab/core/internal";
-import type { Answers } from "@quantab/evaluation/tasks/internal";
+import { type Answers, hasChanged, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import { findWild, type LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
 
@@ -9,6 +9,8 @@ type Target = Pick<Contents, "target" | "classes">;
 
 /** Targets are on another scale if this share, of at least so many rows, is this far below or above their quartiles' size. */
 const SCALE = { share: 0.75, rows: 10, below: 20, above: 5 };
+/** Rows look like the training rows if their error is below this share of the held-out one, and their coverage is high at this level. */
+const LEARNT = { error: 0.85, level: 1e-4 };
 
 /** The rows but for those that `fit` would leave out as wild, with a warning that ends in `outcome`. */
 export function withoutWild(
@@ -54,4 +56,53 @@ export function scaleWarnings(
     `The target ${JSON.stringify(target)} is many times ${smaller ? "smaller" : "larger"} than the model expects. ` +
     "Write it as in training: in the same unit, and with % only if it had one. If it has really changed so much, fit again.";
   return [{ code: "target_scale", message, column: target, details: { columns: [target] } }];
+}
+
+/** The share of the targets within the 90% interval or set. */
+export function coverageOf(found: Estimate, targets: Float64Array, answers: Answers): number {
+  const { scores } = answers.score(found, targets);
+  return ("coverage90" in scores ? scores.coverage90 : scores.setCoverage90) as number;
+}
+
+/** Of a share of so many `rows`. The calibration's own rows are the first sample, since their noise is in the intervals. */
+export function isBeyondChance(
+  expected: number,
+  seen: number,
+  rows: number,
+  { calibration, classCalibration }: Contents,
+  level: number,
+): boolean {
+  const before = (calibration ?? classCalibration)?.rows ?? 0;
+  return hasChanged([Math.round(expected * before), before], [Math.round(seen * rows), rows], level);
+}
+
+/**
+ * A warning, if the model does too well on these rows for them to be new. The coverage decides what is chance, since the
+ * error cannot: fresh rows that miss a heavy tail have both a low error and a low spread.
+ */
+export function trainingWarnings(
+  found: Estimate,
+  targets: Float64Array,
+  coverage90: number,
+  task: ServedTask,
+  contents: Contents,
+): Warning[] {
+  const error = task.error(task.reduce(found.values, targets), targets);
+  const { validationError } = contents.summary;
+  if (!(error < LEARNT.error * validationError && coverage90 > 0.9)) return [];
+  const due = Math.max(0.9, shareInSets(found, task, contents));
+  if (coverage90 < due || !isBeyondChance(due, coverage90, targets.length, contents, LEARNT.level)) return [];
+  const message =
+    `The error on these rows is ${Math.round(100 - (100 * error) / validationError)}% below the held-out error, so the model probably learnt from them. ` +
+    "Such rows overstate the coverage, and recalibrate it too narrowly. Give rows that it has not seen.";
+  return [{ code: "training_rows", message, details: { error, validationError, coverage90 } }];
+}
+
+/** The mean probability within the 90% sets; 0 for numbers. No set is empty, so a model that is mostly right covers more. */
+function shareInSets(found: Estimate, { classes, answers }: ServedTask, contents: Contents): number {
+  if (!classes) return 0;
+  const sets = answers(contents).sets(0.9).of(found);
+  const inSet = (set: string[], row: number): number =>
+    set.reduce((sum, label) => sum + found.values[row * classes.length + classes.indexOf(label)], 0);
+  return mean(sets.map(inSet));
 }

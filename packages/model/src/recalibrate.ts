@@ -3,7 +3,7 @@ import { DataError, type Estimate, selectRows, type Table, takeRows, type Warnin
 import { recalibrated, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
-import { quartilesOf, scaleWarnings } from "./new-targets.js";
+import { coverageOf, quartilesOf, scaleWarnings, trainingWarnings } from "./new-targets.js";
 import { inFolder } from "./tensor-names.js";
 
 /** With fewer than `least`, a 90% interval would rest on a row or two. With fewer than `sound`, it is rough. */
@@ -37,6 +37,7 @@ export async function recalibrate(
   const served = answers.refine(recent.estimate);
   const [scale] = scaleWarnings(recent.targets, quartilesOf(served, answers, contents), contents);
   if (scale) throw new DataError(scale.message, { code: scale.code, column: scale.column });
+  const coverage90 = coverageOf(served, recent.targets, answers);
 
   // Format 1 has no place for all that a calibration may now hold.
   const { estimator, state = null, summary, ...rest } = contents;
@@ -50,6 +51,10 @@ export async function recalibrate(
       ...{ ...rest, ...single, summary: { ...summary, notes } },
       ...recalibrated(task, contents, recent, times && [count >> 1, count - (count >> 1)]),
     },
-    warnings: count < ROWS.sound ? [...warnings, { code: few.code, message, details: { count } }] : warnings,
+    warnings: [
+      ...warnings,
+      ...trainingWarnings(served, recent.targets, coverage90, task, contents),
+      ...(count < ROWS.sound ? [{ code: few.code, message, details: { count } }] : []),
+    ],
   };
 }

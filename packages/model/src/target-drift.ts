@@ -1,9 +1,16 @@
 /** Whether the targets of new rows still lie where the model expects them. */
 import { type Estimate, mean, type Table, type Warning } from "@quantab/core";
-import { hasChanged, type ServedTask } from "@quantab/evaluation/tasks/internal";
+import type { ServedTask } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
-import { quartilesOf, scaleWarnings, withoutWild } from "./new-targets.js";
+import {
+  coverageOf,
+  isBeyondChance,
+  quartilesOf,
+  scaleWarnings,
+  trainingWarnings,
+  withoutWild,
+} from "./new-targets.js";
 
 /** What `drift` finds of the target. */
 export interface TargetDrift {
@@ -30,17 +37,10 @@ export async function targetDriftOf(
   const { classes } = contents;
   const { features, targets, warnings } = withoutWild(rows, contents);
   const [found, answers] = [await estimate(features), task.answers(contents)];
-  const { scores } = answers.score(found, targets);
-  const coverage90 = ("coverage90" in scores ? scores.coverage90 : scores.setCoverage90) as number;
-  // The calibration's own rows are the first sample, since their noise is in the intervals.
-  const [before, now] = [(contents.calibration ?? contents.classCalibration)?.rows ?? 0, targets.length];
+  const coverage90 = coverageOf(found, targets, answers);
+  const now = targets.length;
   const differs = (expected: number, seen: number): boolean =>
-    hasChanged(
-      [Math.round(expected * before), before],
-      [Math.round(seen * now), now],
-      level / (2 + (classes?.length ?? 1)),
-    );
-
+    isBeyondChance(expected, seen, now, contents, level / (2 + (classes?.length ?? 1)));
   const { bias, biasOf, expected, seen } = largestOf(biasesOf(found, targets, classes));
 
   // A prediction need not be a mean, so a lean shows in the quartiles, beyond each of which a quarter should lie.
@@ -55,7 +55,11 @@ export async function targetDriftOf(
     biased: classes ? differs(expected, seen) : fewer < 0.25 && more > 0.25 && differs(0.25, more),
     coverage90,
     undercovered: coverage90 < 0.9 && differs(0.9, coverage90),
-    warnings: [...warnings, ...scaleWarnings(targets, quartiles, contents)],
+    warnings: [
+      ...warnings,
+      ...scaleWarnings(targets, quartiles, contents),
+      ...trainingWarnings(found, targets, coverage90, task, contents),
+    ],
   };
 }
 

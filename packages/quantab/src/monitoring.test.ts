@@ -250,6 +250,46 @@ describe("recalibrate", () => {
   });
 });
 
+describe("training rows", () => {
+  const codesOf = async (model, rows) =>
+    [await model.recalibrate(rows), await model.drift(rows)].flatMap(({ warnings }) =>
+      warnings.map(({ code }) => code),
+    );
+
+  test.for([
+    ["price", "band"],
+    ["band", "price"],
+  ])("of %s are named by recalibrate and drift, and fresh ones are not", async ([target, other]) => {
+    const backbone = { name: "trees", lr: 0.3, patience: 5 } as const;
+    const model = await fit(train, {
+      target,
+      ignore: [other, "review"],
+      backbone,
+      preset: "fast",
+      threads: 1,
+    });
+    expect(await codesOf(model, train)).toEqual(["training_rows", "training_rows"]);
+    expect(await codesOf(model, fresh)).toEqual([]);
+  });
+
+  test("are not suspected of fresh rows whose sets cover more because they are easy", async () => {
+    const sided = (rows) => rows.map(({ size }) => ({ size, side: size > 0 ? "large" : "small" }));
+    const model = await fit(sided(train), { target: "side", backbone: "linear", threads: 1 });
+    const easy = sided(fresh.filter(({ size }) => Math.abs(size) > 0.1));
+    const { scores } = await model.evaluate(easy);
+    expect(scores.logLoss).toBeLessThan(0.6 * model.summary.validationError);
+    expect(scores.setCoverage90).toBe(1);
+    expect(await codesOf(model, easy)).toEqual([]);
+  });
+
+  test("are not suspected of fresh rows whose error is low only because they miss a heavy tail", async () => {
+    const tailed = train.map(({ size, price }, i) => ({ size, price: price + (i % 50 ? 0 : 15 + i / 20) }));
+    const model = await fit(tailed, { target: "price", backbone: "linear", threads: 1 });
+    expect((await model.evaluate(fresh)).scores.rmse).toBeLessThan(0.6 * model.summary.validationError);
+    expect(await codesOf(model, fresh)).toEqual([]);
+  });
+});
+
 describe("targets that are spoilt", () => {
   test.for([
     ["smaller", (price) => `${price.toFixed(2)}%`],
