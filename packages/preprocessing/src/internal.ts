@@ -9,7 +9,7 @@ export { TRUTHS } from "./label-keys.js";
 export { type LabelledRows, readLabelled } from "./labelled.js";
 export { rankDistance } from "./leaks.js";
 export { asText } from "./levels.js";
-export { directionOf } from "./monotone.js";
+export { describeMonotone, directionOf } from "./monotone.js";
 export { parseDate } from "./parse-date.js";
 export { calendarRules } from "./practical-recipe.js";
 export { type InferredTask, type Prepared, prepare } from "./prepare.js";

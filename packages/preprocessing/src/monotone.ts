@@ -1,8 +1,8 @@
 /** The columns in which a prediction may move only one way. */
-import { type Column, type Table, UsageError, type Warning } from "@quantab/core";
+import { type Column, listNames, type Table, UsageError, type Warning } from "@quantab/core";
 import type { InferredSchema } from "./infer-schema.js";
 import { findColumn } from "./names.js";
-import type { Monotone } from "./schema.js";
+import type { Monotone, Schema } from "./schema.js";
 import type { TargetRules } from "./target.js";
 
 /** Writes the user's two lists into the schema, or refuses them. */
@@ -54,4 +54,21 @@ export function withMonotone(
 /** 1 if a prediction may only rise with the column, −1 if it may only fall, and otherwise 0. */
 export function directionOf(column: Column): number {
   return (column.kind !== "text" && column.direction) || 0;
+}
+
+/** A sentence for each direction that some column has. */
+export function describeMonotone({
+  schema,
+  classes,
+}: {
+  schema: Schema;
+  classes?: readonly string[];
+}): string[] {
+  const what = classes ? `The probability of ${JSON.stringify(classes.at(-1))}` : "The prediction";
+  return Object.entries({ increasing: "falls", decreasing: "rises" }).flatMap(([way, verb]) => {
+    const names = schema.columns
+      .filter((column) => "monotone" in column && column.monotone === way)
+      .map(({ name }) => name);
+    return names.length > 0 ? `${what} never ${verb} with ${listNames(names, Infinity)}.` : [];
+  });
 }

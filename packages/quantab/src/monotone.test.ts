@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { defineEstimator } from "@quantab/core";
@@ -42,6 +42,8 @@ test("the flags reach the model, and inspect says which class's probability is m
     'The probability of "yes" never falls with "size", "day".\nThe probability of "yes" never rises with "floor".';
   expect((await quantab("fit", data, ...flags, ...ways, "--out", model)).stdout).toContain(said);
   expect((await quantab("inspect", model)).stdout).toContain(said);
+  await quantab("report", model, "--out", `${model}.html`);
+  expect(readFileSync(`${model}.html`, "utf8")).toContain(said.replace("\n", " ").replaceAll('"', "&#34;"));
   const { columns } = JSON.parse((await quantab("inspect", model, "--json")).stdout).schema;
   expect(columns.find(({ name }) => name === "floor").monotone).toBe("decreasing");
 });

@@ -4,6 +4,7 @@ import { coverage } from "@quantab/evaluation";
 import { aimed, describeMetric, measuresFor, taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import { labelled } from "@quantab/model/internal";
+import { describeMonotone } from "@quantab/preprocessing/internal";
 import { classPredictions } from "./classes.js";
 import { effectsOf } from "./effects-report.js";
 import type { Figures, ModelReport } from "./model.js";
@@ -28,6 +29,7 @@ export async function modelReportOf(
       `with the preset ${summary.preset} and seed ${summary.seed}. Held out: ${summary.heldOut}.`,
       ...summary.dropped.map(({ name, reason }) => `${name} was dropped because ${reason}.`),
       ...describeMetric(model),
+      ...describeMonotone(model),
       ...summary.notes,
     ],
     heldOut: {

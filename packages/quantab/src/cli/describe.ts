@@ -46,16 +46,6 @@ export function describeColumns({ schema }: Model): string[] {
   });
 }
 
-export function describeMonotone({ schema, classes }: Model): string[] {
-  const what = classes ? `The probability of ${JSON.stringify(classes.at(-1))}` : "The prediction";
-  return Object.entries({ increasing: "falls", decreasing: "rises" }).flatMap(([way, verb]) => {
-    const names = schema.columns
-      .filter((column) => "monotone" in column && column.monotone === way)
-      .map(({ name }) => name);
-    return names.length > 0 ? `${what} never ${verb} with ${listNames(names, Infinity)}.` : [];
-  });
-}
-
 export function describeTextModel({ schema: { textModel } }: Model): string[] {
   if (!textModel) return [];
   return [

@@ -1,4 +1,5 @@
 import { QuantabError } from "@quantab/core";
+import { describeMonotone } from "@quantab/preprocessing/internal";
 import { type FittedModel, fit } from "../fit.js";
 import { spareCheckpoint } from "./checkpoints.js";
 import {
@@ -6,7 +7,6 @@ import {
   describeColumns,
   describeDropped,
   describeError,
-  describeMonotone,
   describeTextModel,
 } from "./describe.js";
 import { fitOptionsOf } from "./fit-options.js";

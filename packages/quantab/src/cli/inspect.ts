@@ -2,13 +2,8 @@ import { listNames } from "@quantab/core";
 import { taskOf } from "@quantab/evaluation/tasks/internal";
 import type { Model } from "@quantab/model";
 import type { ColumnSchema } from "@quantab/preprocessing";
-import {
-  describeClasses,
-  describeDropped,
-  describeError,
-  describeMonotone,
-  describeTextModel,
-} from "./describe.js";
+import { describeMonotone } from "@quantab/preprocessing/internal";
+import { describeClasses, describeDropped, describeError, describeTextModel } from "./describe.js";
 import type { ModelFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
 import { aligned, figure, print, printJson } from "./print.js";
