@@ -117,6 +117,16 @@ function columnFor(names: readonly string[]): number {
   return width <= 0.42 * WIDTH ? Math.ceil(width) : 0;
 }
 
+/** In pixels. */
+function rowHeight(names: readonly string[]): number {
+  return columnFor(names) > 0 ? 20 : 36;
+}
+
+/** How far dots may stray from their row of a {@link rowChart}, in rows. Any further, and they would reach a name above it. */
+export function spreadFor(names: readonly string[]): number {
+  return 4 / rowHeight(names);
+}
+
 function rows(
   caption: Caption,
   names: readonly string[],
@@ -124,7 +134,7 @@ function rows(
   layout: Plot.PlotOptions & { marginLeft: number; marginBottom: number },
 ): Markup {
   const beside = columnFor(names) > 0;
-  const [marginTop, step] = beside ? [GAP, 20] : [FONT_SIZE, 36];
+  const marginTop = beside ? GAP : FONT_SIZE;
   const labels = Plot.text(names, {
     ...{ y: Plot.indexOf, frameAnchor: "left", title: Plot.identity },
     text: (name) => shorten(name, beside ? WIDTH : WIDTH - layout.marginLeft - GAP),
@@ -132,7 +142,7 @@ function rows(
   });
   return figure(caption, {
     ...{ ...layout, marginTop, width: WIDTH },
-    height: marginTop + step * names.length + layout.marginBottom,
+    height: marginTop + rowHeight(names) * names.length + layout.marginBottom,
     y: { type: "linear", axis: null, domain: [names.length - 0.5, -0.5] },
     marks: [Plot.ruleY(beside ? [] : [...names.keys()], { dy: 11, strokeOpacity: 0.12 }), ...marks, labels],
   });

@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { createGenerator, quantileOfSorted } from "@quantab/core";
 import type { Comparison, DatasetResult, Rating, Standing } from "@quantab/evaluation/comparison";
-import { COLOUR, charts, rowChart, UPRIGHT } from "./chart.js";
+import { COLOUR, charts, rowChart, spreadFor, UPRIGHT } from "./chart.js";
 import { amount, counted, plusOrMinus, signed } from "./format.js";
 import { html, type Markup } from "./html.js";
 import { cell, table, warningList } from "./page.js";
@@ -72,11 +72,12 @@ function rankChart({ standings }: Comparison): Markup {
 }
 
 function gainChart({ baseline, standings }: Comparison): Markup {
-  const generator = createGenerator("jitter");
+  const names = standings.map((standing) => standing.method);
+  const [generator, spread] = [createGenerator("jitter"), spreadFor(names)];
   const points = standings.flatMap(({ method, results }, row) =>
     (method === baseline ? [] : results).map(({ dataset, gainPercent }) => ({
       gainPercent,
-      y: row + generator.uniform(-0.2, 0.2),
+      y: row + generator.uniform(-spread, spread),
       title: `${dataset}: ${signed(gainPercent)}%`,
     })),
   );
@@ -93,7 +94,6 @@ function gainChart({ baseline, standings }: Comparison): Markup {
   const medians = boxes.map((box) => box.median);
 
   const note = "A dot for each dataset, with outliers at the edge. Boxes hold the middle half.";
-  const names = standings.map((standing) => standing.method);
   return rowChart({ title: `Gain over ${baseline}`, note }, names, {
     x: { label: "% less error", values: [-reach, reach, ...medians], clamp: true, inset: 4 },
     marks: [

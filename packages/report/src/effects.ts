@@ -1,7 +1,7 @@
 /** Contributions over many rows: a summary of all columns, and the effect curve of each leading one. */
 import * as Plot from "@observablehq/plot";
 import { countBelow, createGenerator, mean } from "@quantab/core";
-import { type ChartAxis, COLOUR, chart, charts, rowChart, UPRIGHT } from "./chart.js";
+import { type ChartAxis, COLOUR, chart, charts, rowChart, spreadFor, UPRIGHT } from "./chart.js";
 import { amount, counted } from "./format.js";
 import { html, type Markup } from "./html.js";
 
@@ -51,10 +51,13 @@ ${charts([summaryChart(sorted.slice(0, MOST.summarised), sorted.length), ...curv
 }
 
 /** Dots on a row of a {@link rowChart}, spread a little so that they do not hide each other. */
-function swarm(rows: readonly (readonly number[])[]): { x: number; y: number; row: number; at: number }[] {
-  const generator = createGenerator("swarm");
+function swarm(
+  names: readonly string[],
+  rows: readonly (readonly number[])[],
+): { x: number; y: number; row: number; at: number }[] {
+  const [generator, spread] = [createGenerator("swarm"), spreadFor(names)];
   return rows.flatMap((values, row) =>
-    values.map((x, at) => ({ x, y: row + generator.uniform(-0.2, 0.2), row, at })),
+    values.map((x, at) => ({ x, y: row + generator.uniform(-spread, spread), row, at })),
   );
 }
 
@@ -69,7 +72,11 @@ function summaryChart(columns: readonly ColumnEffect[], all: number): Markup {
       return `color-mix(in srgb, ${COLOUR.worse} ${rank}%, ${COLOUR.accent})`;
     });
   });
-  const dots = swarm(columns.map(({ contributions }) => contributions));
+  const names = columns.map(({ column }) => column);
+  const dots = swarm(
+    names,
+    columns.map(({ contributions }) => contributions),
+  );
   return rowChart(
     {
       title: "All contributions",
@@ -80,7 +87,7 @@ function summaryChart(columns: readonly ColumnEffect[], all: number): Markup {
         { label: "Label, text or gap", colour: COLOUR.muted },
       ],
     },
-    columns.map(({ column }) => column),
+    names,
     {
       x: { values: [0, ...dots.map(({ x }) => x)], label: "Contribution", inset: 4 },
       marks: [
@@ -130,24 +137,31 @@ function labelChart({ column, cells, contributions }: ColumnEffect, x: ChartAxis
     .toSorted((a, b) => b.values.length - a.values.length)
     .slice(0, MOST.labels)
     .sort((a, b) => mean(b.values) - mean(a.values));
+  const names = groups.map(({ name }) => name);
   return rowChart(
     {
       title: column,
       note:
         groups.length < all.length ? `The ${groups.length} most common of ${all.length} labels.` : undefined,
     },
-    groups.map(({ name }) => name),
+    names,
     {
       x: { ...x, label: "Contribution" },
       marks: [
         Plot.ruleX([0], { stroke: COLOUR.muted }),
-        Plot.dot(swarm(groups.map(({ values }) => values)), {
-          x: "x",
-          y: "y",
-          r: 2,
-          fill: COLOUR.accent,
-          fillOpacity: 0.4,
-        }),
+        Plot.dot(
+          swarm(
+            names,
+            groups.map(({ values }) => values),
+          ),
+          {
+            x: "x",
+            y: "y",
+            r: 2,
+            fill: COLOUR.accent,
+            fillOpacity: 0.4,
+          },
+        ),
         Plot.vector(groups, {
           x: ({ values }) => mean(values),
           y: Plot.indexOf,

@@ -26,6 +26,28 @@ test("contributions have a summary of all columns, and a curve for each that is 
   expect(page).toContain("A gap adds 0.5 on average, in 1 row.");
 });
 
+test("dots keep clear of the long names that stand above them", () => {
+  const report = modelReport();
+  const contributions = Array.from({ length: 150 }, (_, row) => row - 75);
+  const column = {
+    column: "a_column_with_a_very_long_name",
+    kind: "text",
+    cells: contributions.map(() => null),
+    contributions,
+  };
+  const page = renderModel({
+    ...report,
+    data: { ...report.data, effects: { subject: "y", base: 0, columns: [column] } },
+  });
+  const chart = `figure[aria-label="All contributions"]`;
+  const [name] = select(page, `${chart} [aria-label="text"] text`);
+  const downOf = (node) => Number(node.getAttribute("transform").match(/,(.*)\)/)[1]);
+  const tops = select(page, `${chart} circle`).map((dot) => dot.getAttribute("cy") - dot.getAttribute("r"));
+  expect(tops).toHaveLength(150);
+  // From the name's middle: half of its 12 pixels, and 3 for an underscore and its outline.
+  expect(Math.min(...tops) - downOf(name) - downOf(name.parentNode)).toBeGreaterThan(9);
+});
+
 test("the page of drift puts the columns that moved first, and says how", () => {
   const page = renderDrift(driftReport(), "Drift");
   expect(textsOf(page, "header p")[0]).toMatch(/^In 500 rows, 2 of 3 columns have drifted. Too few targets/);
