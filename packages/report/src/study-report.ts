@@ -14,9 +14,6 @@ import {
 import type { ComparisonSection, StudyReport } from "./study.js";
 import { sweepsOf } from "./sweeps.js";
 
-/** The warnings about gains and wins, which a lone method does not have. */
-const OF_RIVALS = ["zero_error", "no_margin", "few_datasets"];
-
 export function studyReportOf(sources: readonly Results[], options: RankOptions): StudyReport {
   const chosen = narrow(sources, options);
   const warnings: Warning[] = sources.flatMap((source) => source.warnings);
@@ -50,10 +47,7 @@ export function studyReportOf(sources: readonly Results[], options: RankOptions)
 
 function sectionOf(all: readonly Results[], options: RankOptions): Omit<ComparisonSection, "title"> {
   const sources = narrow(all, options);
-  const found = compareResults(sources, options);
-  const alone = found.standings.length === 1 && !found.field;
-  const warnings = found.warnings.filter(({ code }) => !(alone && OF_RIVALS.includes(code)));
-  const comparison = { ...found, warnings };
+  const comparison = compareResults(sources, options);
   // A method that has no result of its own has only stand-ins to show.
   const ran = [...entrantsOf(sources, comparison)].filter(([, own]) =>
     own.some(({ effort }) => effort?.runs),

@@ -153,6 +153,9 @@ function checkMetrics(sources: readonly Pick<Results, "name" | "metrics">[]): vo
   }
 }
 
+/** The warnings about gains and wins, which a lone method does not have. */
+const OF_RIVALS = ["zero_error", "no_margin", "few_datasets"];
+
 /** Compares the chosen methods. */
 export function compareResults(sources: readonly Results[], options: RankOptions): Comparison {
   const { references } = options;
@@ -178,15 +181,19 @@ export function compareResults(sources: readonly Results[], options: RankOptions
 
   const methods = [...new Set(merged.scores.map((score) => score.method))];
   const usual = usualBaseline([...labels.keys()]);
-  // Ratings in a field owe nothing to the baseline, so there the first method that fits will do.
+  const alone = methods.length === 1;
+  // A lone method, and ratings in a field, owe nothing to the baseline, so there the first method that fits will do.
   const first = [...labels].find(([entrant]) => answersTo(entrant, usual))?.[1] ?? methods[0];
-  const baseline = findBaseline(options.baseline ?? (references ? first : usual), methods, labels);
+  const baseline = findBaseline(options.baseline ?? (references || alone ? first : usual), methods, labels);
   const comparison = compareMethods(merged.scores, {
     baseline,
     missing: options.missing,
     seed: options.seed,
   });
-  const whole = { ...comparison, warnings: [...merged.warnings, ...comparison.warnings] };
+  const cautions = comparison.warnings.filter(
+    ({ code }) => !alone || references || !OF_RIVALS.includes(code),
+  );
+  const whole = { ...comparison, warnings: [...merged.warnings, ...cautions] };
   return references ? withField(whole, chosen, merged.scores, { ...options, references }) : whole;
 }
 

@@ -80,6 +80,16 @@ test("rank prints a table, or with --details every dataset's results", async () 
   expect(standings[0].results).toMatchObject([{ outcome: "win" }, { outcome: "tie" }]);
 });
 
+test("rank prints a lone method's errors, and asks for no baseline", async () => {
+  expect(await quantab("rank", results, "--exclude", "mse")).toEqual({
+    status: 0,
+    stderr: "",
+    stdout: expect.stringMatching(
+      /^The test error of Mine,.*\ndataset +error +±\na +3 +0.5000\nb +2.100 +0.5000\n$/,
+    ),
+  });
+});
+
 test("analyse gives the cohorts of each method, and the noise of the one that estimates it", async () => {
   const analyses = JSON.parse((await quantab("analyse", study, "--json")).stdout);
   expect(analyses).toMatchObject([

@@ -3,7 +3,7 @@ import type { Comparison, Rating, Standing } from "@quantab/evaluation/compariso
 import { compareResults, describeSources, type RankOptions } from "@quantab/evaluation/internal";
 import { readField, readResults } from "@quantab/study/internal";
 import type { TableFlags } from "./flags.js";
-import { aligned, print, printJson, printWarnings } from "./print.js";
+import { aligned, figure, print, printJson, printWarnings } from "./print.js";
 
 export interface RankFlags extends RankOptions, TableFlags {
   readonly ensembles?: boolean;
@@ -49,7 +49,17 @@ export function tabulate(rows: readonly (readonly string[])[], left: number): st
   return aligned(rows.map((row) => row.map((cell, i) => (i < left ? cell : cell.padStart(widths[i])))));
 }
 
+/** A lone method has no rank or gain to speak of. */
+function describeErrors({ method, results }: Standing): string[] {
+  const rows = results.map(({ dataset, error, deviation }) => [dataset, figure(error), figure(deviation)]);
+  return [
+    `The test error of ${method}, with its standard deviation over seeds:`,
+    ...tabulate([["dataset", "error", "±"], ...rows], 1),
+  ];
+}
+
 function describe({ baseline, datasets, standings }: Comparison): string[] {
+  if (standings.length === 1) return describeErrors(standings[0]);
   const rows = standings.map((standing) => [
     standing.method,
     standing.meanRank.toFixed(2),
