@@ -52,7 +52,10 @@ interface Pass {
 
 /** A {@link Predictor} whose hold on the engine can be given up before it is collected. */
 export interface NetworkPredictor extends Predictor {
-  /** Compiles for one row, from each encoder's layout. So weights that do not fit their network are found before a request. */
+  /**
+   * Runs each member on a row of zeros in its encoder's layout. So no request finds weights that do not fit their
+   * network, or waits for compiling or for what depends on the weights alone.
+   */
   prepare(layouts: readonly Inputs[]): void;
   dispose(): void;
 }
@@ -147,8 +150,11 @@ export function networkPredictor(ensemble: Networks, engine: Engine): NetworkPre
     prepare(layouts) {
       for (const member of members) {
         const { network, weights, encoder } = member;
+        // Folds share a program, and compiling it has checked only the first one's weights.
         if (programs.get(network)?.size) traceForward(network, weights, layouts[encoder], 1);
-        else compiled(member, layouts[encoder], 1, false);
+        const { program } = compiled(member, layouts[encoder], 1, false);
+        const inputs = feedRows(layouts[encoder], network.seed, 0, 1);
+        (program as Required<Program>).runSync({ variables: variablesOf(member), inputs });
       }
     },
     estimate(table, { spread }) {
