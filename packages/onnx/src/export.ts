@@ -87,8 +87,7 @@ function checkParts(contents: Contents): void {
   if (columns.length > 0) {
     refuse(
       `It reads the words of ${listNames(columns)}, and no ONNX operator can. Serve it with loadModel, or fit again ` +
-        "without such a column, by --ignore. To keep one as plain labels, join each label's words with underscores " +
-        "and name it with --categorical; that flag alone still reads the words that labels share.",
+        "with --no-words and no --text, which keeps phrases as plain labels.",
       { columns },
     );
   }

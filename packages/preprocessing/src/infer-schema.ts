@@ -30,6 +30,8 @@ export interface SchemaOptions {
   readonly categorical: readonly string[];
   /** Columns that are text, whatever they look like. */
   readonly text?: readonly string[];
+  /** With false, no other column's words are read. */
+  readonly words?: boolean;
   /** Columns that must be numbers. */
   readonly numeric?: readonly string[];
   /** Columns that must be dates. */
@@ -62,7 +64,7 @@ type Quantities = { readonly values: Float64Array } & (
 );
 
 /** What the user says of one column. */
-interface Told extends Record<"category" | "text" | "literal", boolean> {
+interface Told extends Record<"category" | "text" | "words" | "literal", boolean> {
   readonly kind?: Quantities["kind"];
 }
 
@@ -96,6 +98,7 @@ export function inferSchema(table: Table, options: SchemaOptions): InferredSchem
       kind: numeric.has(column) ? "number" : dates.has(column) ? "date" : undefined,
       category: categorical.has(column),
       text: text.has(column),
+      words: options.words !== false,
       literal: options.literal === true,
     };
     if (told.kind && [numeric, dates, categorical, text].filter((named) => named.has(column)).length > 1) {
@@ -122,7 +125,8 @@ function describe(
 ): ColumnSchema | string {
   const { name } = column;
   const keep = told.category || told.literal || !!told.kind;
-  if (!told.category && !told.kind && (told.text || (column.kind === "text" && isProse(column.levels)))) {
+  const isText = (): boolean => told.text || (told.words && column.kind === "text" && isProse(column.levels));
+  if (!told.category && !told.kind && isText()) {
     const texts = readTexts(column, gaps);
     const useless = saysNothing(
       texts.positions.length,
@@ -138,7 +142,7 @@ function describe(
   const filled = countFilled(codes);
   const useless = saysNothing(codes.length, filled, levels.length > 1);
   if (useless) return useless;
-  const wording = told.text ? "labels" : kindOfText(name, levels, filled);
+  const wording = told.text ? "labels" : told.words && kindOfText(name, levels, filled);
   if (wording === "text" && !told.category) return describeText(name, readTexts(column, gaps));
   const reason = keep ? undefined : textIdentifier(name, levels, filled);
   return (

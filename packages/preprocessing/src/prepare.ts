@@ -34,6 +34,7 @@ export interface ColumnRoles {
   readonly ignore?: readonly string[];
   readonly categorical?: readonly string[];
   readonly text?: readonly string[];
+  readonly words?: boolean;
   readonly numeric?: readonly string[];
   readonly dates?: readonly string[];
   readonly gaps?: readonly string[];
@@ -92,6 +93,7 @@ export function prepare<Rules extends TargetRules>(
     exclude: [target.name, ...roles.weight, ...roles.group, ...named("ignored", ignore)],
     categorical: named("categorical", categorical),
     text: named("text", options.text ?? []),
+    words: options.words,
     numeric: options.numeric,
     dates: options.dates,
     literal,

@@ -45,6 +45,7 @@ const SETTINGS = [
   "target",
   "categorical",
   "text",
+  "words",
   "numeric",
   "dates",
   "textModel",

@@ -23,6 +23,31 @@ test("writes what toOnnx gives, and warns of a level that the calibration cannot
   expect(Buffer.compare(readFileSync(out), bytes)).toBe(0);
 });
 
+test("phrases export under --no-words, which keeps them as labels and drops sentences that all differ", async () => {
+  const [makes, bodies] = ["Ash Birch Cedar Elm Fir".split(" "), "van coupe estate saloon".split(" ")];
+  const lines = Array.from({ length: 120 }, (_, i) => [
+    `${makes[i % 5]} ${bodies[i % 4]}`,
+    `it was bought on day ${i} and is still as good as new`,
+    i % 7,
+    3 * (i % 5) + (i % 7),
+  ]);
+  const [data, model, out] = ["cars.csv", "cars.quantab", "cars.onnx"].map((name) => join(folder, name));
+  writeFileSync(data, ["car,remark,age,price", ...lines].join("\n"));
+  const attempt = async (...flags) => {
+    await quantab("fit", data, "--target", "price", "--backbone", "linear", "--out", model, ...flags);
+    const { columns } = readModel(readFileSync(model)).schema;
+    const { status, stderr } = await quantab("export", model, "--out", out);
+    return [columns.map(({ kind, text }) => (text ? "words" : kind)), status, stderr];
+  };
+  expect(await attempt()).toEqual([["words", "text", "number"], 2, expect.stringContaining('"car"')]);
+  expect(await attempt("--no-words")).toEqual([["category", "number"], 0, expect.any(String)]);
+  expect(await attempt("--no-words", "--text", "remark")).toEqual([
+    ["category", "text", "number"],
+    2,
+    expect.stringContaining('words of "remark",'),
+  ]);
+});
+
 test("the metadata has the target, and the levels or the classes", () => {
   // In protobuf, an entry is its key as field 1 and its value as field 2, each after its length.
   const entry = (key, value) =>
@@ -37,7 +62,7 @@ test("the metadata has the target, and the levels or the classes", () => {
 });
 
 test.for([
-  [[stored("format-2/text")], /reads the words of "\w+".*--ignore/],
+  [[stored("format-2/text")], /reads the words of "\w+".*--no-words/],
   [[stored("0.1.0/tabicl-regressor")], /the foundation model "tabicl"/],
   [[stored("0.1.0/samples")], /"draws", which is not loaded.*--plugin/],
   [[CLASSES, "--quantiles", "0.5"], /classes has no quantiles/],

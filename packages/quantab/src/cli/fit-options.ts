@@ -36,6 +36,8 @@ export async function fitOptionsOf(flags: FitFlags): Promise<FitOptions> {
   return {
     ...{ target, validation: val, categorical, ignore, weight, time, group, engine, threads, backbone },
     text: flags.text,
+    // Commander makes it true by default, which a study would count as another setting than none.
+    words: flags.words ? undefined : flags.words,
     numeric: flags.numeric,
     dates: flags.dates,
     textModel: flags.textModel,

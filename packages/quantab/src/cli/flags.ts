@@ -30,6 +30,7 @@ export interface FitFlags extends ModelFlags, TableFlags {
   readonly timeLimit?: number;
   readonly categorical?: readonly string[];
   readonly text?: readonly string[];
+  readonly words?: boolean;
   readonly numeric?: readonly string[];
   readonly dates?: readonly string[];
   readonly ignore?: readonly string[];
@@ -127,6 +128,7 @@ export function addFitFlags(command: Command): Command {
     .option("--time-limit <seconds>", "end by then, with the best model so far", seconds)
     .option("--categorical <a,b>", "columns that are categories, whatever they look like", names)
     .option("--text <a,b>", "columns that are text, whatever they look like", names)
+    .option("--no-words", "read phrases as plain labels, unless --text names them, so that the model exports")
     .option("--numeric <a,b>", "columns that must be numbers, even if they look like codes", names)
     .option("--dates <a,b>", "columns that must be dates, even if written as 20240325", names)
     .option("--ignore <a,b>", "columns that are no features", names)

@@ -25,6 +25,8 @@ export interface FitOptions<Source = string | Rows> extends Configuration {
   readonly categorical?: readonly string[];
   /** Columns that are text, whatever they look like. */
   readonly text?: readonly string[];
+  /** With false, only the columns in `text` have their words read, and other phrases are plain labels. ONNX needs that. */
+  readonly words?: boolean;
   /** Columns that must be numbers, even if they look like codes or identifiers. */
   readonly numeric?: readonly string[];
   /** Columns that must be dates, even if they are written as 20240325. */
@@ -106,6 +108,7 @@ const OPTIONS: Record<keyof FitOptions, Rule> = {
   validation: ["a path or an array of rows", z.union([text, z.custom(Array.isArray), object])],
   categorical: COLUMNS,
   text: COLUMNS,
+  words: ["true or false", z.boolean()],
   numeric: COLUMNS,
   dates: COLUMNS,
   textModel: ["a text model's name or folder", text.check(z.minLength(1))],
