@@ -9,8 +9,8 @@ import { SHEET_ERROR, TRUTHS } from "@quantab/preprocessing/internal";
 import { sum, type Value, where } from "./value.js";
 
 const GAP_WORDS = ["", "NA", "N/A", "N.A.", "#N/A", "<NA>", "NaN", "NaT", "null", "\\N", "?"];
-/** For one operator, past which RE2 has no room for its automaton and logs errors; and for a column's labels together. */
-const MOST_PATTERN_BYTES = { operator: 3000, column: 40_000 };
+/** For one operator, past which RE2 has no room for its automaton and logs errors; and for a column's labels together, of which each 100 kB take some 30 MB to serve. */
+const MOST_PATTERN_BYTES = { operator: 3000, column: 400_000 };
 const RESPELLINGS: readonly ((text: string) => string)[] = [
   (text) => inCase("toUpperCase", text),
   (text) => inCase("toLowerCase", text),

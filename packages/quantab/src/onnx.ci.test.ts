@@ -237,8 +237,19 @@ describe("inputs", () => {
     );
   });
 
+  test("a catalogue of 2,000 phrases is known in any case", async () => {
+    const rows = Array.from({ length: 4000 }, (_, row) => ({
+      car: `Make ${row % 40} Model ${row % 2000} Diesel Estate`,
+      price: row % 2000,
+    }));
+    const model = await fit(rows, { target: "price", words: false, backbone: "linear", threads: 1 });
+    const shouted = rows.slice(1, 40).map(({ car }) => ({ car: car.toUpperCase() }));
+    expect(new Set(model.predict(shouted)).size).toBeGreaterThan(30);
+    await expectSame(model, shouted);
+  });
+
   test("a column of too many labels for patterns knows their own spelling, and says so", async () => {
-    const label = (row) => `${row % 150}${"x".repeat(700)}`;
+    const label = (row) => `${row % 150}${"x".repeat(2800)}`;
     const rows = train.map(({ price }, row) => ({ label: label(row), price: price + (row % 150) / 10 }));
     const model = await fit(rows, {
       target: "price",
