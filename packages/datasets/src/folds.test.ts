@@ -46,6 +46,15 @@ test("holds out the latest fifth, with equal times together", () => {
 });
 
 test.each([
+  [[204, 103, 84, 4, 3], 84],
+  [[390, 8], 8],
+  [[50, 30, 20], 20],
+])("of uneven groups of %j rows, one fold holds out the %i that are nearest to a fifth", (sizes, held) => {
+  const group = Int32Array.from(sizes.flatMap((size, code) => Array(size).fill(code)));
+  expect(heldOut({ rows: group.length, folds: 1, group }).map((rows) => rows.length)).toEqual([held]);
+});
+
+test.each([
   [{ rows: 1 }, "there is only 1 row"],
   [{ rows: 2, group: Int32Array.of(3, 3) }, "every row is in the same group"],
   [{ rows: 2, time: Float64Array.of(3, 3) }, "every row has the same time"],

@@ -45,6 +45,7 @@ export function makeFolds({ rows, folds, generator, time, group, strata, size }:
   if (group || strata || size !== undefined) {
     const units = unitsOf(order, group, strata);
     const ofUnits = size === undefined ? deal(units, count, !!group) : draw(units, size);
+    if (folds === 1 && size === undefined) avoidSliver(units, ofUnits);
     if (folds === 1) keepEveryClass(units, ofUnits);
     foldOf = units.ofRow.map((unit) => ofUnits[unit]);
   }
@@ -109,6 +110,16 @@ function draw({ sizes, classes }: Units, size: number): Int32Array {
     if (taken) held += own;
     return taken ? 0 : 1;
   });
+}
+
+/** Of a few uneven groups, fold 0 may get a handful of rows. Under a tenth, it swaps with the fold nearest to a fifth. */
+function avoidSliver({ sizes, ofRow }: Units, foldOf: Int32Array): void {
+  const loads: number[] = [];
+  for (const [unit, fold] of foldOf.entries()) loads[fold] = (loads[fold] ?? 0) + sizes[unit];
+  if (loads[0] >= ofRow.length / 10) return;
+  const misses = loads.map((load) => Math.abs(load - ofRow.length / 5));
+  const nearest = misses.indexOf(Math.min(...misses));
+  foldOf.set(foldOf.map((fold) => (fold === nearest ? 0 : fold || nearest)));
 }
 
 /** With a single fold, a class that was held out whole would never be learnt. */
