@@ -25,12 +25,12 @@ import {
 import { describeColumns, type Prepared } from "@quantab/preprocessing/internal";
 import type { Chosen } from "./choices.js";
 import { cutFolds } from "./folds.js";
-import type { AddTo, FitEnvironment, FoldRows } from "./member.js";
+import type { FitEnvironment, FoldRows, Refit } from "./member.js";
 import { type Candidate, portfolioOf } from "./presets.js";
 import { carryCalibration, refitAll } from "./refit.js";
 import { search } from "./search.js";
 import { select } from "./select.js";
-import { relativeError, summarise } from "./summary.js";
+import { notesOf, relativeError, summarise } from "./summary.js";
 import { thin } from "./thin.js";
 
 /** More held-out rows than this would take time and hardly move a quantile. */
@@ -86,14 +86,14 @@ export async function fitModel(
   /** The selected members' refits, or else their models from some folds, which count equally unless they are to be served. */
   const assemble = (
     folds: readonly number[],
-    refits: readonly (AddTo | undefined)[] = [],
-    served = false,
+    refits: readonly (Refit | undefined)[] = [],
+    isServed = false,
   ): { ensemble: Ensemble; predictor: EnsemblePredictor } => {
     const assembly = createAssembly();
     for (const [i, offer] of kept.entries()) {
-      const models = refits[i] ? [refits[i]] : folds.map((fold) => offer.folds[fold].addTo);
-      const shares = served && isBagged ? offer.portions : models.map(() => offer.share / models.length);
-      for (const [j, addTo] of models.entries()) if (shares[j] > 0) addTo(assembly, shares[j]);
+      const models = refits[i] ? [refits[i]] : folds.map((fold) => offer.folds[fold]);
+      const shares = isServed && isBagged ? offer.portions : models.map(() => offer.share / models.length);
+      for (const [j, { addTo }] of models.entries()) if (shares[j] > 0) addTo(assembly, shares[j]);
     }
     const { ensemble, plugins } = assembly.finish(nonNegative && !literal, allowances && relative);
     return {
@@ -145,7 +145,8 @@ export async function fitModel(
     if (carried) stored = carried;
     else refits = [];
   }
-  const { ensemble, predictor } = assemble(prepared.times ? [0] : reached, refits, true);
+  const served = prepared.times ? [0] : reached;
+  const { ensemble, predictor } = assemble(served, refits, true);
   const probe = (rows: Table): Promise<Estimate> => predictor.estimateAsync(rows, { spread: true });
   const gaps = await measureGaps(train, task, signal?.aborted ? undefined : probe);
   const cutShort = found.cutShort || !!signal?.aborted;
@@ -159,7 +160,7 @@ export async function fitModel(
     ...chose,
     notes: [
       ...(cutShort ? [`The fit was cut short by ${cause}, so a longer one may do better.`] : []),
-      ...chose.notes,
+      ...kept.flatMap(({ folds }, i) => notesOf(folds[0], served.length, refits[i])),
       ...(refits.some(Boolean) ? ["The selected members then learnt again, from all rows."] : []),
       ...(refits === offered
         ? []
@@ -182,7 +183,7 @@ export async function fitModel(
     cutShort,
     examples: calibrated.examples,
     judged: { ...judged, answers: task.answers(calibrated.stored) },
-    costs: kept.flatMap(({ folds }) => folds[0].costs ?? []),
+    costs: kept.flatMap(({ folds }, i) => [folds[0], offered[i]].flatMap((model) => model?.costs ?? [])),
   };
 }
 

@@ -76,8 +76,11 @@ export interface Learnt {
   readonly warnings: readonly Warning[];
   readonly addTo: AddTo;
   /** The same model from more rows, with what the validation rows decided kept as it is. Not every member can. */
-  refit?(rows: Labelled, context: MemberContext): Promise<AddTo>;
+  refit?(rows: Labelled, context: MemberContext): Promise<Refit>;
 }
+
+/** Its notes, if it has any of its own, replace those of the model that it replaces. */
+export type Refit = Pick<Learnt, "addTo" | "notes" | "costs">;
 
 /** Puts a model into an ensemble. */
 export type AddTo = (assembly: Assembly, share: number) => void;

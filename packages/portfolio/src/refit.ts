@@ -3,7 +3,7 @@ import type { Estimate, Labelled, Warning } from "@quantab/core";
 import type { Calibrated, Calibrations, HeldOut, LearningTask } from "@quantab/evaluation/tasks/internal";
 import { concurrently } from "@quantab/training/internal";
 import { lanesFor } from "./lanes.js";
-import type { AddTo, FitEnvironment, Learnt } from "./member.js";
+import type { FitEnvironment, Learnt, Refit } from "./member.js";
 
 /** How much coverage a refit may lose by chance. */
 const SLACK = 0.02;
@@ -13,10 +13,10 @@ export async function refitAll(
   models: readonly Learnt[],
   rows: Labelled,
   environment: FitEnvironment,
-): Promise<{ refits: (AddTo | undefined)[]; warnings: Warning[] }> {
+): Promise<{ refits: (Refit | undefined)[]; warnings: Warning[] }> {
   const { seed, signal } = environment;
   const { lanes, threads } = lanesFor(models.length, rows.table, environment);
-  const refits = models.map((): AddTo | undefined => undefined);
+  const refits = models.map((): Refit | undefined => undefined);
   let ended = 0;
   await concurrently([...models.keys()], lanes, async (i) => {
     if (signal?.aborted) return;

@@ -2,7 +2,7 @@
 import { concatenate } from "@quantab/core/internal";
 import type { LearningTask } from "@quantab/evaluation/tasks/internal";
 import type { MemberSummary, Summary } from "@quantab/model";
-import type { FoldRows } from "./member.js";
+import type { FoldRows, Learnt, Refit } from "./member.js";
 import type { Candidate } from "./presets.js";
 import type { Selection } from "./select.js";
 import type { Offer } from "./train.js";
@@ -13,7 +13,7 @@ export function summarise(
   { folds, description }: { folds: readonly FoldRows[]; description: string },
   offers: readonly Offer[],
   { shares, errors, errorOf }: Selection,
-): Omit<Summary, "preset" | "seed" | "rows" | "dropped" | "validationError"> {
+): Omit<Summary, "preset" | "seed" | "rows" | "dropped" | "validationError" | "notes"> {
   const lead = offers[shares.indexOf(Math.max(...shares))].folds;
   const { source = lead.length < folds.length ? `${lead.length} of ${description}` : description, seen } =
     lead[0].heldOut;
@@ -31,8 +31,14 @@ export function summarise(
     baselineError: errorOf(baselineOf(task, folds, lead)),
     curve: drawn?.folds[0].curve ?? [],
     members,
-    notes: offers.flatMap(({ folds: [{ notes = [] }] }, i) => (shares[i] > 0 ? notes : [])),
   };
+}
+
+/** What a member says of the model that is stored: its refit, or else the `first` of its `folds`. */
+export function notesOf(first: Learnt, folds: number, refit?: Refit): readonly string[] {
+  const notes = refit?.notes ?? first.notes ?? [];
+  if (refit || folds === 1 || notes.length === 0) return notes;
+  return [...notes, `That is the first of ${folds} such models, which have all the rows between them.`];
 }
 
 /** The blend's error over the baseline's, in a measure that is not noisy. */

@@ -27,6 +27,18 @@ test("a regressor learns a real table with gaps and categories, and its interval
   expect(model.summary.notes.join()).toContain(`holds ${train.length} training rows`);
 });
 
+test("the notes count the rows that the file holds, after a refit and over folds", async () => {
+  const rows = train.slice(0, 60).map((row, day) => ({ ...row, day }));
+  const options = { target: MASS, engine };
+  const notesOf = async (own) => (await fit(rows, { ...options, ...own })).summary.notes.join(" ");
+  const one = backbone("regressor", 1);
+  expect(await notesOf({ backbone: one, time: "day" })).toContain("holds 60 training rows");
+  expect(await notesOf({ backbone: one, time: "day", refit: false })).toContain("holds 48 training rows");
+  expect(await notesOf({ members: [{ backbone: one }], preset: "fast" })).toMatch(
+    /holds 40 training rows.*first of 3 such models/,
+  );
+});
+
 test("a saved model predicts the same, row by row too, and refuses another checkpoint", async () => {
   const model = await fit(train, { target: MASS, backbone: backbone("regressor", 2), engine });
   const options = { engine };

@@ -48,7 +48,12 @@ export function estimatorMember(estimator: Estimator, alone: boolean, precision?
       const refit: Learnt["refit"] = async (rows, own) => {
         const settled = estimator.definition.create({ ...estimator.given, ...fitted.settled }) as Estimator;
         const again = await settled.fit({ ...own, ...context, train: aimed(rows), validation: undefined });
-        return (assembly, share) => assembly.addEstimator(settled, again, share);
+        return {
+          addTo: (assembly, share) => assembly.addEstimator(settled, again, share),
+          // What the first fit settled, its notes still explain.
+          notes: fitted.settled ? undefined : again.notes,
+          costs: again.costs,
+        };
       };
       return [
         {

@@ -179,7 +179,7 @@ async function learntOf(
     curve,
     warnings,
     addTo: (assembly, share) => assembly.addNetworks({ encoders: [encoder], members, offset: 0 }, share),
-    refit: pack ? undefined : (rows, own) => refitted(design, epochs, rows, own),
+    refit: pack ? undefined : async (rows, own) => ({ addTo: await refitted(design, epochs, rows, own) }),
   };
 }
 
