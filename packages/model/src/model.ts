@@ -44,6 +44,9 @@ export interface PredictOptions {
   readonly contributions?: boolean | ContributionOptions;
 }
 
+/** Options with any other key are held to the plain type, which refuses that key in a literal and nowhere else. */
+type Known<Asked> = keyof Asked extends keyof PredictOptions ? Asked : PredictOptions;
+
 /** The parts of a prediction that are certain once they are asked for. */
 type Answered<Asked, Label> = (Asked extends { readonly quantiles: readonly number[] }
   ? { readonly quantiles: number[][] }
@@ -103,11 +106,14 @@ export interface Model<Input = AnyRow, Label extends string = string> {
   /** Predicts on the model's engine, without blocking where that allows it, and also returns warnings. */
   predictAsync<Asked extends PredictOptions>(
     rows: Rows<Input>,
-    options: Asked,
+    options: Known<Asked>,
   ): Promise<Prediction<Label> & Answered<Asked, Label>>;
   // With two signatures of the same type parameter, a wrapper that returns a plain `Prediction` implements both.
   /** The same, with options that may be absent. */
-  predictAsync<Asked extends PredictOptions>(rows: Rows<Input>, options?: Asked): Promise<Prediction<Label>>;
+  predictAsync<Asked extends PredictOptions>(
+    rows: Rows<Input>,
+    options?: Known<Asked>,
+  ): Promise<Prediction<Label>>;
   /** Scores the model on rows that have the target. Those where it is blank are left out, with a warning. */
   evaluate(rows: Rows<Input>, options?: { readonly by?: string }): Promise<Evaluation>;
   /** How much the error on rows that have the target grows when each column is shuffled. */

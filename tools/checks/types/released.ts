@@ -83,6 +83,18 @@ model.predict(records);
 model = await fit([{ x: 1, y: 2 }], { target: "y" });
 export const models: Model[] = [model, loadModel(bytes)];
 
+// Options that are a part of something larger.
+const settings = { quantiles: [0.5], port: 80 };
+await model.predictAsync(records, settings);
+await model.predictAsync(records, { ...settings });
+await model.predictAsync(records, name ? settings : undefined);
+await model.predictAsync(records, name ? { quantiles: [0.5] } : {});
+await model.predictAsync(records, JSON.parse(name));
+export const anyAsked = <O extends { quantiles?: number[] }>(own: O): Promise<Prediction> =>
+  model.predictAsync(records, own);
+export const passed = (own: Parameters<Model["predictAsync"]>[1]): Promise<Prediction> =>
+  model.predictAsync(records, { ...own, quantiles: own?.quantiles });
+
 // Wrappers.
 export const logged: Model = {
   ...model,

@@ -101,3 +101,16 @@ expectTypeOf((await general.predictAsync(houses, { quantiles: [0.5] })).quantile
 (await model.predictAsync(houses, { sets: 0.9 })).quantiles[0];
 // @ts-expect-error
 (await model.predictAsync(houses, { quantiles: name ? [0.5] : undefined })).quantiles[0];
+const explained = await model.predictAsync(houses, { quantiles: [0.5], contributions: true });
+explained.contributions[0].base + explained.quantiles[0][0];
+// @ts-expect-error
+(await model.predictAsync(houses, { contributions: !name })).contributions[0];
+// @ts-expect-error
+await model.predictAsync(houses, { quantiles: [0.5], contribution: true });
+// @ts-expect-error
+await model.predictAsync(houses, { quantile: [0.5] });
+// @ts-expect-error
+await model.predictAsync(houses, { quantiles: 0.5 });
+declare const perhaps: { quantiles?: number[] };
+// @ts-expect-error
+(await model.predictAsync(houses, perhaps)).quantiles[0];
