@@ -1,4 +1,5 @@
 import { type Generator, takeRows } from "@quantab/core";
+import { drawPool } from "./guarded.js";
 import { type ErrorOf, greedy } from "./reducers.js";
 
 const RESAMPLES = 24;
@@ -23,14 +24,11 @@ export function baggedGreedy(
 ): number[] {
   const width = members[0].length / rows;
   const errors = members.map(errorOn(new Int32Array(rows).map((_, row) => row)));
-  const offered = Math.max(2, Math.ceil(members.length * Math.min(1, 0.3 + rows / 1000)));
   const size = Math.min(rows, Math.ceil(MOST_VALUES / Math.sqrt(width)));
   const shares = members.map(() => 0);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     const drawn = Int32Array.from({ length: size }, () => generator.integer(rows));
-    const order = [...generator.permutation(members.length)];
-    const firstGood = order.find((member) => errors[member] <= GOOD * Math.min(...errors));
-    const pool = order.filter((member, place) => place < offered || member === firstGood);
+    const pool = drawPool(errors, GOOD, rows, generator);
     const sampled = pool.map((member) => takeRows(members[member], drawn, width));
     greedy(sampled, errorOn(drawn), { rounds: ROUNDS, replacement: true }).forEach((share, i) => {
       shares[pool[i]] += share / RESAMPLES;

@@ -41,10 +41,7 @@ export function guardedGreedy(
     }
   });
 
-  // One member alone would be picked whatever its error.
-  const offered = Math.max(2, Math.ceil(count * Math.min(1, 0.3 + targets.length / 1000)));
   const errors = members.map((_, i) => blocks.reduce((total, block) => total + block[i * count + i], 0));
-  const isGood = (member: number): boolean => errors[member] <= GOOD * Math.min(...errors);
   const shares = members.map(() => 0);
   for (let resample = 0; resample < RESAMPLES; resample++) {
     const products = new Float64Array(count ** 2);
@@ -52,10 +49,8 @@ export function guardedGreedy(
       const block = blocks[generator.integer(blocks.length)];
       for (let i = 0; i < products.length; i++) products[i] += block[i];
     }
-    const overlap = members.map(() => 0);
-    const order = generator.permutation(count);
-    const firstGood = order.find(isGood);
-    for (const member of order.subarray(offered)) if (member !== firstGood) overlap[member] = Infinity;
+    const pool = drawPool(errors, GOOD, targets.length, generator);
+    const overlap = members.map((_, member): number => (pool.includes(member) ? 0 : Infinity));
     for (let round = 0; round < ROUNDS; round++) {
       const rises = overlap.map((shared, i) => 2 * shared + products[i * count + i]);
       const pick = rises.indexOf(Math.min(...rises));
@@ -64,4 +59,13 @@ export function guardedGreedy(
     }
   }
   return shares;
+}
+
+/** The members that one resample is offered, of which one has an error within the factor `good` of the lowest. */
+export function drawPool(errors: number[], good: number, rows: number, generator: Generator): number[] {
+  // One member alone would be picked whatever its error.
+  const offered = Math.max(2, Math.ceil(errors.length * Math.min(1, 0.3 + rows / 1000)));
+  const order = [...generator.permutation(errors.length)];
+  const firstGood = order.find((member) => errors[member] <= good * Math.min(...errors));
+  return order.filter((member, place) => place < offered || member === firstGood);
 }
