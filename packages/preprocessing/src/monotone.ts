@@ -65,10 +65,13 @@ export function describeMonotone({
   classes?: readonly string[];
 }): string[] {
   const what = classes ? `The probability of ${JSON.stringify(classes.at(-1))}` : "The prediction";
-  return Object.entries({ increasing: "falls", decreasing: "rises" }).flatMap(([way, verb]) => {
+  const verbs = { increasing: ["falls", "rises"], decreasing: ["rises", "falls"] };
+  return Object.entries(verbs).flatMap(([way, [verb, opposite]]) => {
     const names = schema.columns
       .filter((column) => "monotone" in column && column.monotone === way)
       .map(({ name }) => name);
-    return names.length > 0 ? `${what} never ${verb} with ${listNames(names, Infinity)}.` : [];
+    // The user may have had the other class in mind.
+    const other = classes ? `, so that of ${JSON.stringify(classes[0])} never ${opposite}` : "";
+    return names.length > 0 ? `${what} never ${verb} with ${listNames(names, Infinity)}${other}.` : [];
   });
 }

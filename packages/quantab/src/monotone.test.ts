@@ -39,7 +39,8 @@ test("the flags reach the model, and inspect says which class's probability is m
   const flags = ["--target", "sold", "--ignore", "price", "--backbone", "linear", "--preset", "fast"];
   const ways = ["--increasing", "Size,day", "--decreasing", "floor"];
   const said =
-    'The probability of "yes" never falls with "size", "day".\nThe probability of "yes" never rises with "floor".';
+    'The probability of "yes" never falls with "size", "day", so that of "no" never rises.\n' +
+    'The probability of "yes" never rises with "floor", so that of "no" never falls.';
   expect((await quantab("fit", data, ...flags, ...ways, "--out", model)).stdout).toContain(said);
   expect((await quantab("inspect", model)).stdout).toContain(said);
   await quantab("report", model, "--out", `${model}.html`);
