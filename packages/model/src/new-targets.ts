@@ -1,5 +1,5 @@
 /** What is amiss with the targets of new rows, and would mislead a score or a calibration without a word. */
-import { type Estimate, mean, selectRows, takeRows, type Warning } from "@quantab/core";
+import { type Estimate, listNames, mean, selectRows, takeRows, type Warning } from "@quantab/core";
 import { nameRows } from "@quantab/core/internal";
 import { type Answers, hasChanged, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import { findWild, type LabelledRows } from "@quantab/preprocessing/internal";
@@ -9,6 +9,8 @@ type Target = Pick<Contents, "target" | "classes">;
 
 /** Targets are on another scale if this share, of at least so many rows, is this far below or above their quartiles' size. */
 const SCALE = { share: 0.75, rows: 10, below: 20, above: 5 };
+/** A class is scarce if the model expects at least so many rows of it, and they have under this share of those. */
+const SCARCE = { rows: 10, share: 0.2 };
 /** Rows look like the training rows if their error is below this share of the held-out one, and their coverage is high at this level. */
 const LEARNT = { error: 0.85, level: 1e-4 };
 
@@ -56,6 +58,34 @@ export function scaleWarnings(
     `The target ${JSON.stringify(target)} is many times ${smaller ? "smaller" : "larger"} than the model expects. ` +
     "Write it as in training: in the same unit, and with % only if it had one. If it has really changed so much, fit again.";
   return [{ code: "target_scale", message, column: target, details: { columns: [target] } }];
+}
+
+/**
+ * A warning, if the rows have far fewer of a class than the model expects. Its code is `missing_class` where that is a
+ * fault of the rows: they have one class alone, or lack one and have unknown labels, as after a renaming.
+ */
+export function classWarnings(
+  { values }: Estimate,
+  targets: Float64Array,
+  hasUnknown: boolean,
+  { target, classes = [] }: Target,
+): Warning[] {
+  const counts = classes.map((label, own) => ({
+    label,
+    seen: targets.filter((each) => each === own).length,
+    expected: targets.reduce((total, _, row) => total + values[row * classes.length + own], 0),
+  }));
+  const isLone = counts.filter(({ seen }) => seen > 0).length === 1;
+  const scarce = counts.filter(({ seen, expected }) =>
+    isLone ? seen === 0 : expected >= SCARCE.rows && seen < SCARCE.share * expected,
+  );
+  if (scarce.length === 0) return [];
+  const isFault = isLone || (hasUnknown && scarce.some(({ seen }) => seen === 0));
+  const labels = scarce.map(({ label }) => label);
+  const message =
+    `These rows have ${isLone ? "no" : "little or no"} ${listNames(labels)} in ${JSON.stringify(target)}, so a model calibrated on them would hardly predict that. ` +
+    "Give rows of all outcomes, as they came, with labels spelled as in training.";
+  return [{ code: isFault ? "missing_class" : "scarce_class", message, column: target, details: { labels } }];
 }
 
 /** The share of the targets within the 90% interval or set. */

@@ -3,7 +3,7 @@ import { DataError, type Estimate, selectRows, type Table, takeRows, type Warnin
 import { recalibrated, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
-import { coverageOf, quartilesOf, scaleWarnings, trainingWarnings } from "./new-targets.js";
+import { classWarnings, coverageOf, quartilesOf, scaleWarnings, trainingWarnings } from "./new-targets.js";
 import { inFolder } from "./tensor-names.js";
 
 /** With fewer than `least`, a 90% interval would rest on a row or two. With fewer than `sound`, it is rough. */
@@ -35,8 +35,12 @@ export async function recalibrate(
   const recent = { estimate: await estimate(selectRows(features, rows)), targets: takeRows(targets, rows) };
   const answers = task.answers(contents);
   const served = answers.refine(recent.estimate);
-  const [scale] = scaleWarnings(recent.targets, quartilesOf(served, answers, contents), contents);
-  if (scale) throw new DataError(scale.message, { code: scale.code, column: scale.column });
+  const doubts = [
+    ...scaleWarnings(recent.targets, quartilesOf(served, answers, contents), contents),
+    ...classWarnings(served, recent.targets, count < targets.length, contents),
+  ];
+  const fault = doubts.find(({ code }) => code !== "scarce_class");
+  if (fault) throw new DataError(fault.message, { code: fault.code, column: fault.column });
   const coverage90 = coverageOf(served, recent.targets, answers);
 
   // Format 1 has no place for all that a calibration may now hold.
@@ -53,6 +57,7 @@ export async function recalibrate(
     },
     warnings: [
       ...warnings,
+      ...doubts,
       ...trainingWarnings(served, recent.targets, coverage90, task, contents),
       ...(count < ROWS.sound ? [{ code: few.code, message, details: { count } }] : []),
     ],

@@ -13,7 +13,7 @@ export function verdictOf({ columns, rows, biased, undercovered, warnings }: Dri
   const moved = columns.filter(({ drifted }) => drifted).length;
   const among = `of ${counted(columns.length, "column")}`;
   const advice =
-    moved > 0 || warnings.some(({ code }) => code === "target_scale")
+    moved > 0 || warnings.some(({ code }) => ["target_scale", "unknown_class"].includes(code))
       ? "See first whether the rows were written as in training. If so, fit the model again."
       : "Recalibrate the model, or fit it again.";
   return [

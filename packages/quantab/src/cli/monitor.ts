@@ -6,7 +6,7 @@ import { writeWhole } from "../files.js";
 import { TITLES } from "./describe.js";
 import type { ModelFlags, TableFlags } from "./flags.js";
 import { openModelFile } from "./open.js";
-import { aligned, figure, print, printJson, printWarnings } from "./print.js";
+import { aligned, print, printJson, printWarnings } from "./print.js";
 
 interface DriftFlags extends ModelFlags, TableFlags {
   readonly ignore?: readonly string[];
@@ -54,7 +54,7 @@ export async function runRecalibrate(
     key === "rows" ? [] : [[TITLES[key], before.get(key) ?? "–", value ?? "–"]],
   );
   print(
-    `Recalibrated on ${figure(after.get("rows"))} rows, and wrote ${flags.out}. On those same rows, which flatter it:`,
+    `${fresh.summary.notes.at(-1)} Wrote ${flags.out}. On the given rows, which flatter it:`,
     ...aligned([["", "before", "after"], ...lines], "  "),
   );
 }
