@@ -13,6 +13,7 @@ import {
   type Profile,
   readLabelled,
   scaleOf,
+  spanOf,
   tally,
 } from "@quantab/preprocessing/internal";
 import type { Contents } from "./file.js";
@@ -24,7 +25,7 @@ export interface DriftShare {
   readonly above?: number;
   /** And at or below this. */
   readonly upTo?: number;
-  /** For a category: the rows have one of these. */
+  /** For a category: the rows have one of these, of which the first has gained most. */
   readonly labels?: readonly string[];
   /** The share in training. For unseen labels, it is what training's rare labels lead one to expect. */
   readonly training: number;
@@ -34,7 +35,7 @@ export interface DriftShare {
 
 /** A share that has changed, beyond chance and by enough to matter. */
 export interface DriftChange extends DriftShare {
-  /** Which rows it counts. `range` is those outside the training range, and for a date those before it. */
+  /** Which rows it counts. `range` is those outside the training range, which a clock may leave by its own width. */
   readonly of: "gaps" | "range" | "values" | "labels" | "unseen" | "length" | "words";
 }
 
@@ -109,7 +110,14 @@ export async function driftOf(
     throw error;
   }
   const found = await targetDriftOf(labelled, contents, task, estimate, levelOf(schema));
-  return { drifted: drifted || found.biased || found.undercovered, rows, columns, ...found };
+  return {
+    ...{ drifted: drifted || found.biased || found.undercovered, rows, columns, ...found },
+    warnings: found.warnings.map((own) =>
+      own.code === "blank_target"
+        ? { ...own, message: `${own.message} Their columns are still compared.` }
+        : own,
+    ),
+  };
 }
 
 /** The level of one column's tests. The target counts as one more column. */
@@ -164,7 +172,9 @@ function compare(
     const codes = [...(names ?? before).keys()];
     const each = codes.map((code) => counted([code]));
     ask(of, each, codes.length + unseen);
-    ask(of, [counted(codes.filter((code) => after[code] / m > before[code] / n))], 2 ** codes.length);
+    const gain = (code: number): number => after[code] / m - before[code] / n;
+    const gainers = codes.filter((code) => gain(code) > 0).sort((a, b) => gain(b) - gain(a));
+    ask(of, [counted(gainers)], 2 ** codes.length);
     return each;
   };
 
@@ -195,8 +205,13 @@ function compare(
     ask(schema.kind === "text" ? "length" : "values", runs);
     if (!profile.clock) bins = old.map((_, bin) => sharesOf(run(bin, bin + 1)));
     if (words && profile.words) askOfLabels("words", profile.words, words);
-    if (column.kind !== "text" && schema.kind !== "text" && (schema.kind === "date" || !profile.clock)) {
-      const [low, high] = [schema.low / scale, profile.clock ? Infinity : schema.high / scale];
+    if (column.kind !== "text" && schema.kind !== "text") {
+      // A clock may run on for as long again as training did. One that is no date may run down.
+      const lead = profile.clock ? spanOf(schema) : 0;
+      const [low, high] = [
+        schema.low / scale - (schema.kind === "date" ? 0 : lead),
+        schema.high / scale + lead,
+      ];
       const outside = column.values.filter((value) => value < low || value > high).length;
       ask("range", [{ before: [0, n], after: [outside, m] }]);
     }

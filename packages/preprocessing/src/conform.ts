@@ -132,6 +132,12 @@ function otherUnits(
   return rows.details.count > 0 ? [warn("other_unit", name, message, rows)] : [];
 }
 
+/** The width of the training range, as conformed. Dates run on past training by their nature, so theirs is at least a year. */
+export function spanOf(schema: NumberSchema | DateSchema): number {
+  const [low, high] = [schema.low / scaleOf(schema), schema.high / scaleOf(schema)];
+  return schema.kind === "date" ? Math.max(high - low, 365 * DAY_MS) : high - low || Math.abs(high) || 1;
+}
+
 function pullIn(
   source: Float64Array,
   schema: NumberSchema | DateSchema,
@@ -142,8 +148,7 @@ function pullIn(
   const scale = scaleOf(schema);
   const values = scale === 1 ? source : source.map((value) => value / scale);
   const [low, high] = [schema.low / scale, schema.high / scale];
-  // Dates run on past training by their nature, so they get the reach of at least a year.
-  const span = kind === "date" ? Math.max(high - low, 365 * DAY_MS) : high - low || Math.abs(high) || 1;
+  const span = spanOf(schema);
   const beyond = (reach: number): number[] => [low - reach * span, high + reach * span];
   const [least, most] = beyond(REACH.warning);
   let row = 0;

@@ -1,6 +1,7 @@
 /** What Quantab's own packages share. No public promise: it may change in any release. */
 
 export { describeClasses, holdsLabels, mentionClasses } from "./classes.js";
+export { spanOf } from "./conform.js";
 export { DAY_MS } from "./dates.js";
 export { encodeAsNeeded, layoutOf, placesOf, restoreFeatures } from "./encode.js";
 export { featureFunction } from "./features.js";

@@ -12,6 +12,7 @@ import { takeLabelled } from "@quantab/core/internal";
 import { nameKey } from "@quantab/core/rows";
 import { readLabels } from "./categories.js";
 import { type Clocks, findClocks } from "./clocks.js";
+import { conform } from "./conform.js";
 import { readTimes } from "./dates.js";
 import { type InferredSchema, inferSchema } from "./infer-schema.js";
 import { readLabelled } from "./labelled.js";
@@ -52,6 +53,8 @@ export interface Prepared<Rules extends TargetRules = TargetRules> extends Infer
   readonly task: Rules;
   readonly train: KeptRows;
   readonly validation?: KeptRows;
+  /** The features of all the table's rows, if some have no target. New rows will be like these. */
+  readonly everyRow?: Table;
   /** By which rows are held out, when the user gives no validation rows. */
   readonly times?: Float64Array;
   readonly groups?: Int32Array;
@@ -140,6 +143,9 @@ export function prepare<Rules extends TargetRules>(
   const times = timeColumn && takeRows(readTimes(timeColumn, gaps), train.kept);
   return {
     ...{ task, schema, dropped: inferred.dropped, train, validation },
+    ...(train.warnings.some(({ code }) => code === "blank_target") && {
+      everyRow: conform(table, schema).table,
+    }),
     times,
     ...(time !== undefined && findClocks(train.table, roles.time[0], times)),
     groups: groupColumn && takeRows(readLabels(groupColumn, gaps).codes, train.kept),

@@ -148,6 +148,43 @@ describe("drift", () => {
     await expect(numbers.drift([])).rejects.toThrow("no rows");
   });
 
+  test("is raised by a clock that jumps, and not by one that runs on", async () => {
+    const rows = (from, count) =>
+      fresh.slice(0, count).map(({ size, price }, i) => ({ size, price, year: from + (i % 4) }));
+    const model = await fit(rows(2010, 400), {
+      target: "price",
+      time: "year",
+      backbone: "linear",
+      threads: 1,
+    });
+    const moved = async (own) => (await model.drift(own)).columns.filter(({ drifted }) => drifted);
+    expect(await moved(rows(2013, 200))).toEqual([]);
+    for (const from of [13, 2030])
+      expect(await moved(rows(from, 200))).toMatchObject([
+        { name: "year", changes: [{ of: "range", now: 1 }] },
+      ]);
+    expect(
+      (await numbers.drift(changed(() => ({ day: new Date(Date.UTC(2044, 0)), price: null })))).drifted,
+    ).toBe(true);
+  });
+
+  test("is not raised where the target is blank for one kind of row, as it was in training", async () => {
+    const holed = (rows) =>
+      rows.map(({ size, town, price }) => ({ size, town, price: size > 0.3 ? null : price }));
+    const model = await fit(holed(train), { target: "price", backbone: "linear", threads: 1 });
+    for (const rows of [holed(fresh), fresh.map(({ size, town }) => ({ size, town }))])
+      expect((await model.drift(rows)).columns.filter(({ drifted }) => drifted)).toEqual([]);
+  });
+
+  test("lists first the label that has gained most", async () => {
+    // Half of 60 even labels take all the rows, and none gains the 3 points that would name it alone.
+    const rows = Array.from({ length: 1200 }, (_, i) => ({ town: `t${i % 60}`, y: i % 7 }));
+    const model = await fit(rows, { target: "y", backbone: "linear", threads: 1 });
+    const later = rows.map((_, i) => ({ town: `t${i < 10 ? 27 : i % 30}` }));
+    const [{ labels }] = (await model.drift(later)).columns[0].changes;
+    expect([labels.length, labels[0]]).toEqual([30, "t27"]);
+  });
+
   test("is raised by targets that leave their intervals", async () => {
     const found = await numbers.drift(changed(({ price }) => ({ price: price + 3 })));
     expect(found).toMatchObject({ drifted: true, undercovered: true, bias: expect.closeTo(-3, 0) });
@@ -240,6 +277,19 @@ describe("recalibrate", () => {
     }
     expect(coverages[0]).toBeLessThan(0.75);
     expect(coverages[1]).toBeGreaterThan(coverages[0] + 0.1);
+  });
+
+  test("refuses rows of one class or with a renamed one, and warns of a class that is scarce", async () => {
+    const refusal = (label) => ({ code: "missing_class", message: expect.stringContaining(`"${label}"`) });
+    const high = fresh.filter(({ band }) => band === "high");
+    await expect(classes.recalibrate(high)).rejects.toMatchObject(refusal("low"));
+    const renamed = changed(({ band }) => ({ band: band === "high" ? "top" : band }));
+    await expect(classes.recalibrate(renamed)).rejects.toMatchObject(refusal("high"));
+    const { warnings } = await classes.recalibrate(
+      changed(({ band }) => ({ band: band === "high" ? "middle" : band })),
+    );
+    expect(warnings).toMatchObject([{ code: "scarce_class", details: { labels: ["high"] } }]);
+    expect((await classes.recalibrate(fresh)).warnings).toEqual([]);
   });
 
   test("refuses too few rows, and warns of few", async () => {

@@ -32,9 +32,12 @@ export function classAnswers(classes: readonly string[], calibration?: ClassCali
     labels: () => ({ warnings: [], of: labels }),
     probabilities: () => ({ warnings: [], of: probabilities }),
     quantiles() {
-      throw new UsageError("A model of classes has no quantiles. Ask for its sets.", {
-        code: "no_quantiles",
-      });
+      throw new UsageError(
+        "A model of classes has no quantiles. Its probabilities show how sure it is, and `predict` also gives sets.",
+        {
+          code: "no_quantiles",
+        },
+      );
     },
     sets(level) {
       if (!(typeof level === "number" && level > 0 && level < 1)) {

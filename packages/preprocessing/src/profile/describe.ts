@@ -16,9 +16,13 @@ const BACKGROUND = { least: 16, most: 64, cells: 384 };
 export function describeColumns(
   train: Labelled,
   schema: Schema,
-  { clocks, time }: Partial<Clocks> = {},
+  { clocks, time, everyRow }: Partial<Clocks> & { readonly everyRow?: Table } = {},
 ): Profile {
-  const { table, targets } = sampleRows(train, MOST_ROWS, createGenerator("profile"));
+  const sample = (rows: Labelled): Labelled => sampleRows(rows, MOST_ROWS, createGenerator("profile"));
+  const { table, targets } = sample(train);
+  const whole = everyRow
+    ? sample({ table: everyRow, targets: new Float64Array(everyRow.rows) }).table
+    : table;
   const size = Math.min(
     Math.max(Math.floor(BACKGROUND.cells / table.columns.length), BACKGROUND.least),
     BACKGROUND.most,
@@ -32,9 +36,9 @@ export function describeColumns(
   });
   const backgrounds = arrange(table, cells);
   return {
-    rows: table.rows,
+    rows: whole.rows,
     ...(time !== undefined && { time }),
-    columns: countColumns(table, schema, clocks).map((counted, position) => ({
+    columns: countColumns(whole, schema, clocks).map((counted, position) => ({
       ...counted,
       background: backgrounds[position].map((cell) => (Number.isNaN(cell) ? null : cell)),
     })),

@@ -111,7 +111,7 @@ export async function runExplain(path: string, data: string, flags: JudgeFlags):
   const metric = taskOf(model).metric.title;
   const lines = importances.map(({ column, importance, deviation }) => [column, importance, deviation]);
   print(
-    `${metric} is ${figure(error)} on ${figure(rows)} rows. Shuffling one column raises it by:`,
+    `${metric} is ${figure(error)} on ${figure(rows)} ${rows === 1 ? "row" : "rows"}. Shuffling one column raises it by:`,
     ...aligned([["column", "rise", "±"], ...lines], "  "),
   );
 }
