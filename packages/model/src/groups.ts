@@ -4,7 +4,7 @@ import type { Scored } from "@quantab/evaluation";
 import type { Answers } from "@quantab/evaluation/tasks/internal";
 import { readLabels } from "@quantab/preprocessing";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
-import { biasesOf, largestOf } from "./target-drift.js";
+import { biasesOf, largestOf } from "./bias.js";
 
 /** The scores of the rows that share a label, which is null for those where the column is blank. */
 export type GroupScores = Scored["scores"] & {

@@ -3,6 +3,7 @@ import { type Estimate, listNames, mean, selectRows, takeRows, type Warning } fr
 import { nameRows } from "@quantab/core/internal";
 import { type Answers, hasChanged, type ServedTask } from "@quantab/evaluation/tasks/internal";
 import { findWild, type LabelledRows } from "@quantab/preprocessing/internal";
+import { biasesOf } from "./bias.js";
 import type { Contents } from "./file.js";
 
 type Target = Pick<Contents, "target" | "classes">;
@@ -65,23 +66,19 @@ export function scaleWarnings(
  * fault of the rows: they have one class alone, or lack one and have unknown labels, as after a renaming.
  */
 export function classWarnings(
-  { values }: Estimate,
+  found: Estimate,
   targets: Float64Array,
   hasUnknown: boolean,
   { target, classes = [] }: Target,
 ): Warning[] {
-  const counts = classes.map((label, own) => ({
-    label,
-    seen: targets.filter((each) => each === own).length,
-    expected: targets.reduce((total, _, row) => total + values[row * classes.length + own], 0),
-  }));
-  const isLone = counts.filter(({ seen }) => seen > 0).length === 1;
-  const scarce = counts.filter(({ seen, expected }) =>
-    isLone ? seen === 0 : expected >= SCARCE.rows && seen < SCARCE.share * expected,
+  const shares = biasesOf(found, targets, classes);
+  const isLone = shares.filter(({ seen }) => seen > 0).length === 1;
+  const scarce = shares.filter(({ seen, expected }) =>
+    isLone ? seen === 0 : expected * targets.length >= SCARCE.rows && seen < SCARCE.share * expected,
   );
   if (scarce.length === 0) return [];
   const isFault = isLone || (hasUnknown && scarce.some(({ seen }) => seen === 0));
-  const labels = scarce.map(({ label }) => label);
+  const labels = scarce.flatMap(({ biasOf }) => biasOf ?? []);
   const message =
     `These rows have ${isLone ? "no" : "little or no"} ${listNames(labels)} in ${JSON.stringify(target)}, so a model calibrated on them would hardly predict that. ` +
     "Give rows of all outcomes, as they came, with labels spelled as in training.";

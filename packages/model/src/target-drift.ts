@@ -1,7 +1,8 @@
 /** Whether the targets of new rows still lie where the model expects them. */
-import { type Estimate, mean, type Table, type Warning } from "@quantab/core";
+import type { Estimate, Table, Warning } from "@quantab/core";
 import type { ServedTask } from "@quantab/evaluation/tasks/internal";
 import type { LabelledRows } from "@quantab/preprocessing/internal";
+import { biasesOf, largestOf } from "./bias.js";
 import type { Contents } from "./file.js";
 import {
   coverageOf,
@@ -61,24 +62,4 @@ export async function targetDriftOf(
       ...trainingWarnings(found, targets, coverage90, task, contents),
     ],
   };
-}
-
-/** The mean prediction beside the mean target, or one class's mean probability beside its share. */
-interface Bias extends Pick<TargetDrift, "bias" | "biasOf"> {
-  readonly expected: number;
-  readonly seen: number;
-}
-
-/** One for each class, or one for numbers. */
-export function biasesOf({ values }: Estimate, targets: Float64Array, classes?: readonly string[]): Bias[] {
-  return (classes ?? [undefined]).map((biasOf, output, { length }) => {
-    const expected = mean(targets.map((_, row) => values[row * length + output]));
-    const seen = mean(classes ? targets.map((target) => Number(target === output)) : targets);
-    return { biasOf, expected, seen, bias: expected - seen };
-  });
-}
-
-/** Two classes tie, and the second is mostly the one that is looked for. */
-export function largestOf(biases: readonly Bias[]): Bias {
-  return biases.reduce((most, own) => (Math.abs(own.bias) > Math.abs(most.bias) - 1e-9 ? own : most));
 }
