@@ -9,6 +9,8 @@ import type { TargetRules } from "./target.js";
 
 export interface LabelledRows {
   readonly features: Table;
+  /** The features of all the rows, if some were left out. */
+  readonly everyRow?: Table;
   /** Numbers, or class positions, of which −1 is a class that the model does not know. */
   readonly targets: Float64Array;
   /** Each row's position in the table. */
@@ -46,6 +48,7 @@ export function readLabelled(
   return {
     kept,
     features: selectRows(features, kept),
+    everyRow: features,
     targets: takeRows(values, kept),
     warnings: [...ofTarget, blank, ...warnings],
   };

@@ -12,10 +12,9 @@ import { takeLabelled } from "@quantab/core/internal";
 import { nameKey } from "@quantab/core/rows";
 import { readLabels } from "./categories.js";
 import { type Clocks, findClocks } from "./clocks.js";
-import { conform } from "./conform.js";
 import { readTimes } from "./dates.js";
 import { type InferredSchema, inferSchema } from "./infer-schema.js";
-import { readLabelled } from "./labelled.js";
+import { type LabelledRows, readLabelled } from "./labelled.js";
 import { withMonotone } from "./monotone.js";
 import { findColumn } from "./names.js";
 import { readNumbers } from "./numbers.js";
@@ -104,14 +103,19 @@ export function prepare<Rules extends TargetRules>(
   });
   const inferred = withMonotone(typed, table, options, task);
   const schema = ofTarget.target ? { ...inferred.schema, target: ofTarget.target } : inferred.schema;
-  const read = (source: Table, weighted: boolean): KeptRows & { warnings: Warning[] } => {
-    const { features, targets, kept, warnings } = readLabelled(source, task, schema);
+  const weigh = (
+    source: Table,
+    rows: LabelledRows,
+    weighted: boolean,
+  ): KeptRows & { warnings: Warning[] } => {
+    const { features, targets, kept, warnings } = rows;
     const weights = weighted && weight !== undefined ? readWeights(source, weight, gaps, kept) : undefined;
     const all = { table: features, targets, weights, kept, warnings };
     // A row of no weight must not shape the scaling or the calibration either.
     return weights?.includes(0) ? { ...keepRows(all, (row) => weights[row] > 0), warnings } : all;
   };
-  const train = read(table, true);
+  const { everyRow, ...labelled } = readLabelled(table, task, schema);
+  const train = weigh(table, labelled, true);
   if (train.targets.length < FEWEST_ROWS) {
     const message = `Fitting needs at least ${FEWEST_ROWS} rows with a target, and the table has ${train.targets.length}.`;
     throw new DataError(message, { code: "too_few_rows" });
@@ -121,8 +125,9 @@ export function prepare<Rules extends TargetRules>(
     inValidation(tables.validation, (given) => {
       // A column that no validation row has is a mistake, and no run of gaps.
       const { table, warnings } = withoutTotals({ ...given, keyed: false }, options.target);
-      const rows = read(
+      const rows = weigh(
         table,
+        readLabelled(table, task, schema),
         table.columns.some(({ name }) => nameKey(name) === nameKey(weight ?? "")),
       );
       // A class that training lacks would add the same huge loss to every member's.
@@ -142,10 +147,7 @@ export function prepare<Rules extends TargetRules>(
   );
   const times = timeColumn && takeRows(readTimes(timeColumn, gaps), train.kept);
   return {
-    ...{ task, schema, dropped: inferred.dropped, train, validation },
-    ...(train.warnings.some(({ code }) => code === "blank_target") && {
-      everyRow: conform(table, schema).table,
-    }),
+    ...{ task, schema, dropped: inferred.dropped, train, validation, everyRow },
     times,
     ...(time !== undefined && findClocks(train.table, roles.time[0], times)),
     groups: groupColumn && takeRows(readLabels(groupColumn, gaps).codes, train.kept),
